@@ -1,0 +1,79 @@
+//! An explanation as people read it.
+
+use std::io::{self, Write};
+
+use medphrase_pipeline::{Explanation, Scoring, thousands};
+use serde_json::Value;
+
+use crate::report::table;
+
+fn short(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Bool(truth) => if *truth { "yes" } else { "no" }.into(),
+        number => ((number.as_f64().unwrap_or_default() * 1000.0).round() / 1000.0 + 0.0).to_string(),
+    }
+}
+
+pub(crate) fn write(explanation: &Explanation, output: &mut impl Write) -> io::Result<()> {
+    writeln!(output, "{}", explanation.phrase)?;
+    match (&explanation.reason, explanation.candidate) {
+        (Some(reason), true) => writeln!(output, "  Not in the list: {reason}.")?,
+        (Some(reason), false) if explanation.known => {
+            writeln!(output, "  A known term, but not a candidate: {reason}.")?
+        }
+        (Some(reason), false) => writeln!(output, "  Not a candidate: {reason}.")?,
+        (None, _) => {}
+    }
+    if let Some((occurrences, documents)) = explanation.occurrences.zip(explanation.documents) {
+        writeln!(
+            output,
+            "  Occurrences: {}. Documents: {}.",
+            thousands(occurrences as u64),
+            thousands(documents as u64)
+        )?;
+    }
+    match &explanation.scoring {
+        Some(scoring) => write_scoring(scoring, output),
+        None => explanation
+            .statistics
+            .iter()
+            .try_for_each(|(name, value)| writeln!(output, "  {name:4} {}", short(value))),
+    }
+}
+
+fn write_scoring(scoring: &Scoring, output: &mut impl Write) -> io::Result<()> {
+    let rank = scoring.rank.map(|rank| format!("Rank {}. ", thousands(rank))).unwrap_or_default();
+    writeln!(output, "  {rank}It outranks {:.1}% of the known terms.", 100.0 * scoring.score)?;
+    writeln!(
+        output,
+        "  Its margin in fold {} is {:.3}: {:.3} plus the weights below.\n",
+        scoring.fold, scoring.margin, scoring.bias
+    )?;
+
+    let mut rows = vec![["  feature", "value", "bin", "weight", "meaning"].map(String::from).to_vec()];
+    for evidence in scoring.features.iter().filter(|evidence| evidence.value != false) {
+        let (name, weight) = (format!("  {}", evidence.name), format!("{:+.3}", evidence.weight));
+        rows.push(vec![
+            name,
+            short(&evidence.value),
+            evidence.range.clone(),
+            weight,
+            evidence.meaning.clone(),
+        ]);
+    }
+    table(&rows, "<><><", output)?;
+
+    for sentence in &scoring.sentences {
+        let (text, span) = (&sentence.text, &sentence.span);
+        writeln!(
+            output,
+            "\n  {}: {}[{}]{}",
+            sentence.id,
+            &text[..span.start],
+            &text[span.clone()],
+            &text[span.end..]
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! Progress on stderr: a bar on a terminal, and timed lines in a log.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+use medphrase_pipeline::{Observer, Stage, Unit};
+
+/// A log hears of a stage after this long, and then at twice the wait each time, up to the longest.
+const FIRST_WAIT: Duration = Duration::from_secs(1);
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+pub(crate) struct Progress {
+    start: Instant,
+    is_terminal: bool,
+    current: Mutex<Option<Current>>,
+}
+
+struct Current {
+    stage: Stage,
+    unit: Unit,
+    bar: ProgressBar,
+    next_line: Duration,
+}
+
+fn pace(done: u64, total: u64, elapsed: Duration, unit: Unit) -> String {
+    if done == 0 {
+        return "starting".into();
+    }
+    let rate = done as f64 / elapsed.as_secs_f64().max(1e-3);
+    let throughput = match unit {
+        Unit::Bytes => format!("{:.1} MB/s", rate / 1e6),
+        Unit::Tokens => format!("{} tokens/s", HumanCount(rate as u64)),
+        Unit::Words => format!("{} words/s", HumanCount(rate as u64)),
+        Unit::Rows => format!("{} rows/s", HumanCount(rate as u64)),
+        Unit::Steps => format!("{done} of {total} steps"),
+    };
+    format!(
+        "{throughput}, {} left",
+        HumanDuration(Duration::from_secs_f64(total.saturating_sub(done) as f64 / rate))
+    )
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        Self { start: Instant::now(), is_terminal: io::stderr().is_terminal(), current: Mutex::default() }
+    }
+
+    fn replace(&self, next: Option<Current>) {
+        let mut current = self.current.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(previous) = std::mem::replace(&mut *current, next) {
+            previous.bar.finish_and_clear();
+        }
+    }
+
+    fn line(&self, text: &str) {
+        let seconds = self.start.elapsed().as_secs();
+        let time = format!("[{}:{:02}:{:02}] ", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        // A closed log must not end the night's run.
+        let _ = writeln!(io::stderr(), "{}{text}", if self.is_terminal { "" } else { &time });
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.replace(None);
+    }
+}
+
+impl Observer for Progress {
+    fn started(&self, stage: Stage, total: u64, unit: Unit) {
+        let show_pace = move |state: &ProgressState, text: &mut dyn std::fmt::Write| {
+            let _ = text.write_str(&pace(state.pos(), total, state.elapsed(), unit));
+        };
+        let style = ProgressStyle::with_template("{prefix:10} {bar:30} {percent:>3}% {pace}");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).with_key("pace", show_pace);
+        let target =
+            if self.is_terminal { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
+        self.replace(None);
+        let bar =
+            ProgressBar::with_draw_target(Some(total), target).with_style(style).with_prefix(stage.name());
+        self.replace(Some(Current { stage, unit, bar, next_line: FIRST_WAIT }));
+    }
+
+    fn advanced(&self, amount: u64) {
+        let mut current = self.current.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(Current { stage, unit, bar, next_line }) = &mut *current else { return };
+        bar.inc(amount);
+        let (done, total, elapsed) = (bar.position(), bar.length().unwrap_or(0), bar.elapsed());
+        if !self.is_terminal && elapsed >= *next_line && done < total {
+            *next_line = elapsed + elapsed.min(LONGEST_WAIT);
+            self.line(&format!(
+                "{stage:10} {:>6}%  {}",
+                100 * done / total,
+                pace(done, total, elapsed, *unit)
+            ));
+        }
+    }
+
+    fn finished(&self, stage: Stage, summary: &str, seconds: Option<f64>) {
+        self.replace(None);
+        let time = seconds.map_or("reused".into(), |seconds| format!("{seconds:.1} s"));
+        self.line(&format!("{stage:10} {time:>7}  {summary}"));
+    }
+
+    fn warn(&self, warning: &str) {
+        let bar = self
+            .current
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .as_ref()
+            .map(|current| current.bar.clone());
+        bar.unwrap_or_else(ProgressBar::hidden).suspend(|| self.line(&format!("warning: {warning}")));
+    }
+}

@@ -1,0 +1,172 @@
+//! Turns each column into a few bins.
+//!
+//! Edges are quantiles of as many known as unlabelled rows, so that the range where the rare known rows lie is
+//! resolved as finely as the rest.
+
+use std::path::Path;
+
+use medphrase_store::{Advance, Result};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::bins::BinsWriter;
+use crate::{Column, Kind, Table};
+
+/// About this many rows of each label set the edges, at most.
+const SAMPLE: u64 = 20_000;
+/// With few known rows, the unlabelled are still sampled well enough to see every common tag.
+const SMALLEST_SAMPLE: u64 = 1_000;
+
+/// How values become bins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Rule {
+    /// Bin `n` holds the values that `n` of these rising edges lie below.
+    Edges(Vec<f32>),
+    /// A bin for each of these values with its name, and a last bin for the rest.
+    Categories(Vec<(u8, String)>),
+    /// Bin 1 is a feature; bin 0 is its absence.
+    Flag,
+}
+
+/// The bins of one column.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Binning {
+    /// The column's position in the table.
+    pub column: usize,
+    /// How its values become bins.
+    pub rule: Rule,
+}
+
+impl Rule {
+    /// `None` for a flag that is never set.
+    fn fit(column: &Column, mut sample: Vec<f32>, most_bins: usize) -> Option<Self> {
+        sample.sort_unstable_by(f32::total_cmp);
+        match &column.kind {
+            Kind::Number => Some(Self::Edges(edges(&sample, most_bins))),
+            Kind::Flag => sample.last().is_some_and(|&largest| largest > 0.0).then_some(Self::Flag),
+            Kind::Category(names) => {
+                sample.dedup();
+                let named =
+                    sample.iter().take(255).map(|&value| (value as u8, names[value as usize].clone()));
+                Some(Self::Categories(named.collect()))
+            }
+        }
+    }
+
+    /// How many bins there are.
+    pub fn bins(&self) -> usize {
+        match self {
+            Self::Edges(edges) => edges.len() + 1,
+            Self::Categories(seen) => seen.len() + 1,
+            Self::Flag => 2,
+        }
+    }
+
+    fn apply(&self, values: &[f32]) -> Vec<u8> {
+        match self {
+            Self::Edges(edges) => {
+                // Edge by edge, the comparisons run in vector registers.
+                let mut bins = vec![0; values.len()];
+                for &edge in edges {
+                    bins.iter_mut().zip(values).for_each(|(bin, &value)| *bin += u8::from(value > edge));
+                }
+                bins
+            }
+            Self::Categories(seen) => {
+                let bin = |&value: &f32| {
+                    seen.iter().position(|(code, _)| *code == value as u8).unwrap_or(seen.len())
+                };
+                values.iter().map(|value| bin(value) as u8).collect()
+            }
+            Self::Flag => values.iter().map(|&value| u8::from(value > 0.0)).collect(),
+        }
+    }
+
+    /// What a bin holds, in words.
+    pub fn describe(&self, bin: u8) -> String {
+        let bin = usize::from(bin);
+        match self {
+            Self::Edges(edges) => match (bin.checked_sub(1).map(|below| short(edges[below])), edges.get(bin))
+            {
+                (Some(low), Some(&high)) => format!("above {low}, up to {}", short(high)),
+                (Some(low), None) => format!("above {low}"),
+                (None, Some(&high)) => format!("up to {}", short(high)),
+                (None, None) => "any".into(),
+            },
+            Self::Categories(seen) => seen.get(bin).map_or("a rare value", |(_, name)| name).into(),
+            Self::Flag => if bin == 1 { "yes" } else { "no" }.into(),
+        }
+    }
+}
+
+fn short(value: f32) -> f64 {
+    (f64::from(value) * 1000.0).round() / 1000.0 + 0.0
+}
+
+/// Each bin takes an equal share of the values that are left, so a value that fills many shares wastes no bins.
+fn edges(sorted: &[f32], most_bins: usize) -> Vec<f32> {
+    let (mut edges, mut rest) = (Vec::new(), sorted);
+    for bins_left in (2..=most_bins).rev() {
+        let Some(&value) = rest.get(rest.len().div_ceil(bins_left).saturating_sub(1)) else { break };
+        let (below, through) =
+            (rest.partition_point(|&other| other < value), rest.partition_point(|&other| other <= value));
+        // A common value gets a bin to itself.
+        let taken = if below > 0 && through - below > rest.len() / bins_left { below } else { through };
+        if taken < rest.len() {
+            edges.push(rest[taken - 1]);
+        }
+        rest = &rest[taken..];
+    }
+    edges
+}
+
+/// Writes the bins of `table` to `path`, with up to `most_bins` for each number. `advance` hears of rows.
+pub fn discretize(table: &Table, most_bins: usize, path: &Path, advance: Advance) -> Result<()> {
+    let wanted = table.known().clamp(SMALLEST_SAMPLE, SAMPLE);
+    let sample_group = |group| {
+        let candidates = table.candidates(group)?;
+        let among = |is_known| if is_known { table.known() } else { table.unlabelled() };
+        let sampled = |&row: &usize| candidates[row].is_sampled(wanted, among(candidates[row].is_known()));
+        let rows: Vec<usize> = (0..candidates.len()).filter(sampled).collect();
+        Ok(table.values(group)?.iter().map(|values| rows.iter().map(|&row| values[row]).collect()).collect())
+    };
+    let samples: Vec<Vec<Vec<f32>>> =
+        (0..table.groups()).into_par_iter().map(sample_group).collect::<Result<_>>()?;
+    let fit = |(column, described): (usize, &Column)| {
+        let sample = samples.iter().flat_map(|group| &group[column]).copied().collect();
+        Some(Binning { column, rule: Rule::fit(described, sample, most_bins)? })
+    };
+    let binnings: Vec<Binning> = table.columns().par_iter().enumerate().filter_map(fit).collect();
+    drop(samples);
+
+    let writer = BinsWriter::create(path)?;
+    (0..table.groups()).into_par_iter().try_for_each(|group| {
+        let values = table.values(group)?;
+        let columns: Vec<Vec<u8>> =
+            binnings.iter().map(|binning| binning.rule.apply(&values[binning.column])).collect();
+        advance(values[0].len() as u64);
+        writer.put(group, &columns.concat())
+    })?;
+    writer.finish(&binnings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edges_share_out_what_ties_leave() {
+        let spread: Vec<f32> = (1..=12).map(|value| value as f32).collect();
+        assert_eq!(edges(&spread, 4), [3.0, 6.0, 9.0]);
+        assert_eq!(edges(&[vec![0.0; 100], spread].concat(), 4), [0.0, 4.0, 8.0]);
+        assert_eq!(edges(&[vec![0.5], vec![1.0; 100]].concat(), 4), [0.5]);
+        assert!(edges(&[7.0; 5], 4).is_empty() && edges(&[], 4).is_empty());
+    }
+
+    #[test]
+    fn a_value_on_an_edge_is_in_the_lower_bin() {
+        let rule = Rule::Edges(vec![1.0, 2.5]);
+        assert_eq!(rule.apply(&[0.0, 1.0, 2.5, 3.0]), [0, 0, 1, 2]);
+        assert_eq!(rule.describe(1), "above 1, up to 2.5");
+    }
+}

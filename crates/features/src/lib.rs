@@ -1,0 +1,23 @@
+//! The candidates, the evidence about each, and that evidence in bins.
+//!
+//! A [`Scan`] finds the indexed n-grams in the corpus again, in time linear in the corpus. It feeds the
+//! [`Selection`] of candidates and sentences, and then the [`Table`] of evidence, which [`discretize`] turns
+//! into [`Bins`]. What is kept for each row goes to disk beyond the memory budget, and tables are written
+//! and read [`GROUP`] rows at a time.
+
+mod bins;
+mod discretize;
+mod paper;
+mod priority;
+mod scan;
+mod selection;
+mod table;
+mod tagged;
+
+pub use bins::{BINS_FORMAT, Bins};
+pub use discretize::{Binning, Rule, discretize};
+pub use paper::paper_features;
+pub use scan::Scan;
+pub use selection::{SELECTION_FORMAT, Selection};
+pub use table::{Candidate, Column, Example, GROUP, Kind, TABLE_FORMAT, Table};
+pub use tagged::TagFiles;

@@ -1,0 +1,115 @@
+//! Which rows are candidates, which of those are known, and which sentences speak for them.
+
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use medphrase_index::Index;
+use medphrase_lexicon::Lexicon;
+use medphrase_store::{Budget, Format, IoContext, Result, Scratch, Stored, Writer};
+use roaring::RoaringBitmap;
+
+use crate::Scan;
+use crate::priority::Leaders;
+
+/// The format of stored selections.
+pub const SELECTION_FORMAT: Format = Format { kind: *b"selected", version: 1 };
+
+/// The paper samples up to this many sentences for each known phrase.
+const SENTENCES_A_KNOWN_PHRASE: usize = 5;
+
+/// The candidates, as rows of an index.
+pub struct Selection {
+    /// The rows that are known terms. All are candidates.
+    pub known: RoaringBitmap,
+    /// The rows that are ranked.
+    pub candidates: RoaringBitmap,
+    /// For each block of the corpus, the sentences whose tags are used; `None` if all are.
+    pub sentences: Option<Vec<RoaringBitmap>>,
+}
+
+impl Selection {
+    /// Every row and every sentence.
+    pub fn all(index: &Index, lexicon: &Lexicon) -> Self {
+        let mut candidates = RoaringBitmap::new();
+        candidates.insert_range(0..index.rows());
+        let mut known = lexicon.filter_map(|key| index.find_key(key));
+        known.sort_unstable();
+        Self { known: known.into_iter().collect(), candidates, sentences: None }
+    }
+
+    /// Narrows to the paper's sample: a few sentences for each known phrase, and the n-grams in them.
+    /// It takes two passes.
+    pub fn sample_around_known(&mut self, scan: Scan, budget: Budget) -> Result<()> {
+        let (sentences, rows) = self.choose(&self.known, SENTENCES_A_KNOWN_PHRASE, scan, budget)?;
+        (self.sentences, self.candidates) = (Some(sentences), rows);
+        Ok(())
+    }
+
+    /// Narrows the sentences to those that give each candidate `each`. It takes two passes.
+    pub fn sample_sentences(&mut self, each: usize, scan: Scan, budget: Budget) -> Result<()> {
+        self.sentences = Some(self.choose(&self.candidates, each, scan, budget)?.0);
+        Ok(())
+    }
+
+    pub(crate) fn sentences_of(&self, block: usize) -> Option<&RoaringBitmap> {
+        self.sentences.as_ref().map(|blocks| &blocks[block])
+    }
+
+    /// The best `each` sentences of each of `rows`, and all the rows that those sentences hold.
+    fn choose(
+        &self,
+        rows: &RoaringBitmap,
+        each: usize,
+        scan: Scan,
+        budget: Budget,
+    ) -> Result<(Vec<RoaringBitmap>, RoaringBitmap)> {
+        let mut slots = Scratch::<u64>::zeroed(scan.index.rows() as usize * each, budget.share(4))?;
+        let leaders = Leaders { slots: slots.atomics(), each };
+        scan.map_blocks(|number, block| {
+            scan.read(number, block, self.sentences_of(number), |sentence| {
+                for found in sentence.matches.iter().filter(|found| rows.contains(found.row)) {
+                    leaders.offer(found.row, sentence.priority);
+                }
+                Ok(())
+            })
+        })?;
+        let all_held = Mutex::new(RoaringBitmap::new());
+        let sentences = scan.map_blocks(|number, block| {
+            let (mut chosen, mut held) = (RoaringBitmap::new(), Vec::new());
+            scan.read(number, block, self.sentences_of(number), |sentence| {
+                let found = sentence.matches.iter().map(|found| found.row);
+                if found.clone().any(|row| rows.contains(row) && leaders.admits(row, sentence.priority)) {
+                    chosen.insert(sentence.number);
+                    held.extend(found);
+                }
+                Ok(())
+            })?;
+            held.sort_unstable();
+            *all_held.lock().unwrap_or_else(PoisonError::into_inner) |= RoaringBitmap::from_iter(held);
+            Ok(chosen)
+        })?;
+        Ok((sentences, all_held.into_inner().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    /// Stores the selection at `path`.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let mut bytes = Vec::new();
+        for bitmap in [&self.known, &self.candidates].into_iter().chain(self.sentences.iter().flatten()) {
+            bitmap.serialize_into(&mut bytes).trying_to("write", path)?;
+        }
+        let writer = Writer::create(path, SELECTION_FORMAT)?;
+        writer.pack("bitmaps", &bytes)?;
+        writer.finish(&self.sentences.as_ref().map(Vec::len))
+    }
+
+    /// Reads what [`write`](Self::write) wrote.
+    pub fn read(path: &Path) -> Result<Self> {
+        let stored = Stored::open(path, SELECTION_FORMAT)?;
+        let (blocks, bytes) = (stored.meta::<Option<usize>>()?, stored.unpack::<u8>("bitmaps")?);
+        let mut bytes = bytes.as_slice();
+        let mut next = || RoaringBitmap::deserialize_from(&mut bytes).map_err(|fault| stored.damaged(fault));
+        let (known, candidates) = (next()?, next()?);
+        let sentences = blocks.map(|blocks| (0..blocks).map(|_| next()).collect()).transpose()?;
+        Ok(Self { known, candidates, sentences })
+    }
+}

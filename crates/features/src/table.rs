@@ -1,0 +1,228 @@
+//! The table of evidence: a row for each candidate, stored in groups of rows, column by column.
+
+use std::ops::Range;
+use std::path::Path;
+
+use bytemuck::{Pod, Zeroable};
+use medphrase_store::{Fingerprint, Format, Result, Stored, Writer};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{Scan, Selection};
+
+/// The format of stored tables.
+pub const TABLE_FORMAT: Format = Format { kind: *b"features", version: 1 };
+
+/// How many rows of the index each group spans.
+pub const GROUP: u32 = 8192;
+
+/// How many sentences are remembered for each candidate.
+pub(crate) const EXAMPLES: usize = 3;
+
+/// How a column's values are to be read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    /// A quantity.
+    Number,
+    /// A position in this list of names.
+    Category(Vec<String>),
+    /// 1 if something is so, and otherwise 0.
+    Flag,
+}
+
+/// One piece of evidence.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Column {
+    /// A short name.
+    pub name: String,
+    /// What it measures, in plain words.
+    pub meaning: String,
+    /// How to read its values.
+    pub kind: Kind,
+}
+
+/// The head of a row.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Candidate {
+    hash: u64,
+    /// Its row in the index.
+    pub row: u32,
+    known: u32,
+}
+
+impl Candidate {
+    pub(crate) fn new(row: u32, scan: Scan, selection: &Selection) -> Self {
+        let hash = xxh3_64_with_seed(scan.index.key(row).as_bytes(), scan.seed);
+        Self { hash, row, known: selection.known.contains(row).into() }
+    }
+
+    /// Whether it is a known term.
+    pub fn is_known(&self) -> bool {
+        self.known != 0
+    }
+
+    /// Which of `folds` folds it is in.
+    pub fn fold(&self, folds: usize) -> usize {
+        self.hash as u32 as usize % folds
+    }
+
+    /// Whether it is in a sample that takes about `wanted` of `among` candidates.
+    pub fn is_sampled(&self, wanted: u64, among: u64) -> bool {
+        u128::from(self.hash >> 32) * u128::from(among) < u128::from(wanted) << 32
+    }
+}
+
+/// Where a candidate occurs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Place {
+    pub block: u32,
+    pub sentence: u32,
+    /// Its tokens within the sentence. An empty range stands for no place.
+    pub start: u32,
+    pub end: u32,
+}
+
+/// A sentence that holds a candidate.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// The segment that holds it.
+    pub segment: Fingerprint,
+    /// The number of its block in the segment.
+    pub block: usize,
+    /// Its number in the block.
+    pub sentence: u32,
+    /// The candidate's tokens within it.
+    pub tokens: Range<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Meta {
+    columns: Vec<Column>,
+    groups: usize,
+    known: u64,
+    unlabelled: u64,
+    blocks: Vec<(Fingerprint, usize)>,
+}
+
+/// The rows of one group, while they are made.
+#[derive(Default)]
+pub(crate) struct Group {
+    pub candidates: Vec<Candidate>,
+    /// Row after row.
+    pub values: Vec<f32>,
+    pub examples: Vec<[Place; EXAMPLES]>,
+}
+
+pub(crate) struct TableWriter {
+    writer: Writer,
+    meta: Meta,
+}
+
+impl TableWriter {
+    pub fn create(path: &Path, columns: Vec<Column>, scan: Scan, selection: &Selection) -> Result<Self> {
+        let meta = Meta {
+            columns,
+            groups: scan.index.rows().div_ceil(GROUP) as usize,
+            known: selection.known.len(),
+            unlabelled: selection.candidates.len() - selection.known.len(),
+            blocks: scan.blocks.iter().map(|block| (block.segment().id(), block.number)).collect(),
+        };
+        Ok(Self { writer: Writer::create(path, TABLE_FORMAT)?, meta })
+    }
+
+    pub fn groups(&self) -> usize {
+        self.meta.groups
+    }
+
+    pub fn put(&self, number: usize, group: &Group) -> Result<()> {
+        // Like bytes of one column, side by side, compress several times better than rows of floats.
+        let (rows, width) = (group.candidates.len(), self.meta.columns.len());
+        let mut planes = vec![0u8; 4 * group.values.len()];
+        for (column, planes) in planes.chunks_mut(4 * rows.max(1)).enumerate() {
+            for (row, value) in group.values[column..].iter().step_by(width).enumerate() {
+                (0..4).zip(value.to_le_bytes()).for_each(|(plane, byte)| planes[plane * rows + row] = byte);
+            }
+        }
+        self.writer.put(&format!("{number}/candidates"), &group.candidates)?;
+        self.writer.pack(&format!("{number}/values"), &planes)?;
+        self.writer.pack(&format!("{number}/examples"), &group.examples)
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.writer.finish(&self.meta)
+    }
+}
+
+/// A stored table of evidence.
+pub struct Table {
+    stored: Stored,
+    meta: Meta,
+}
+
+impl Table {
+    /// Opens a table.
+    pub fn open(path: &Path) -> Result<Self> {
+        let stored = Stored::open(path, TABLE_FORMAT)?;
+        Ok(Self { meta: stored.meta()?, stored })
+    }
+
+    /// Its columns.
+    pub fn columns(&self) -> &[Column] {
+        &self.meta.columns
+    }
+
+    /// How many groups it has.
+    pub fn groups(&self) -> usize {
+        self.meta.groups
+    }
+
+    /// How many candidates are known terms.
+    pub fn known(&self) -> u64 {
+        self.meta.known
+    }
+
+    /// How many are not.
+    pub fn unlabelled(&self) -> u64 {
+        self.meta.unlabelled
+    }
+
+    /// The candidates of a group, in the order of the index.
+    pub fn candidates(&self, group: usize) -> Result<Vec<Candidate>> {
+        Ok(self.stored.array(&format!("{group}/candidates"))?.to_vec())
+    }
+
+    /// The group of a row of the index and its position there, if it is a candidate.
+    pub fn locate(&self, row: u32) -> Result<Option<(usize, usize)>> {
+        let group = (row / GROUP) as usize;
+        let position = self.candidates(group)?.binary_search_by_key(&row, |candidate| candidate.row);
+        Ok(position.ok().map(|position| (group, position)))
+    }
+
+    /// The values of a group, for each column.
+    pub fn values(&self, group: usize) -> Result<Vec<Vec<f32>>> {
+        let planes = self.stored.unpack::<u8>(&format!("{group}/values"))?;
+        let rows = planes.len() / 4 / self.columns().len();
+        let column = |number: usize| {
+            let [a, b, c, d] = std::array::from_fn(|plane| &planes[(4 * number + plane) * rows..][..rows]);
+            (0..rows).map(|row| f32::from_le_bytes([a[row], b[row], c[row], d[row]])).collect()
+        };
+        Ok((0..self.columns().len()).map(column).collect())
+    }
+
+    /// A few sentences that hold the candidate at `position` of a group.
+    pub fn examples(&self, group: usize, position: usize) -> Result<Vec<Example>> {
+        let places = self.stored.unpack::<[Place; EXAMPLES]>(&format!("{group}/examples"))?[position];
+        let example = |place: &Place| {
+            let (segment, block) = self.meta.blocks[place.block as usize];
+            Example {
+                segment,
+                block,
+                sentence: place.sentence,
+                tokens: place.start as usize..place.end as usize,
+            }
+        };
+        Ok(places.iter().filter(|place| place.end > 0).map(example).collect())
+    }
+}

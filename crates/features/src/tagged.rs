@@ -1,0 +1,39 @@
+//! The tags of a whole corpus, under one list of names.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use medphrase_store::Result;
+use medphrase_tagger::{Tags, UNTAGGED};
+
+/// The stored tags of each block of a corpus.
+pub struct TagFiles {
+    paths: Vec<Option<PathBuf>>,
+    names: Vec<String>,
+}
+
+impl TagFiles {
+    /// `paths` has an entry for each block, `None` where nothing needed tagging.
+    pub fn open(paths: Vec<Option<PathBuf>>) -> Result<Self> {
+        let mut names = BTreeSet::new();
+        for path in paths.iter().flatten() {
+            names.extend(Tags::read_names(path)?);
+        }
+        Ok(Self { paths, names: names.into_iter().take(UNTAGGED.into()).collect() })
+    }
+
+    /// Every tag in use, in alphabetical order.
+    pub(crate) fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// For each of a block's tokens, the position of its tag in [`names`](Self::names), or [`UNTAGGED`].
+    pub(crate) fn codes(&self, block: usize, tokens: usize) -> Result<Vec<u8>> {
+        let Some(path) = &self.paths[block] else { return Ok(vec![UNTAGGED; tokens]) };
+        let (tags, mut common) = (Tags::read(path)?, [UNTAGGED; 256]);
+        for (code, name) in common.iter_mut().zip(tags.names()) {
+            *code = self.names.binary_search(name).map_or(UNTAGGED, |position| position as u8);
+        }
+        Ok(tags.codes().iter().map(|&code| common[usize::from(code)]).collect())
+    }
+}

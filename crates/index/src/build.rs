@@ -1,0 +1,168 @@
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use medphrase_ngram::{Merged, Run, Tally};
+use medphrase_store::{Advance, Budget, IoContext, Result, Scratch, Writer};
+use rayon::prelude::*;
+
+use crate::index::{FORMAT, Meta, Summary, key_bytes, key_width};
+
+/// The id of a word below the minimum count. No n-gram that holds one can reach that count.
+const RARE: u32 = u32::MAX;
+
+/// Adds up `runs` and writes the n-grams that occur `min_count` times or more to `path`.
+/// `advance` hears of the runs' words in proportion as they are merged.
+pub fn build(runs: &[Run], min_count: u64, budget: Budget, path: &Path, advance: Advance) -> Result<Summary> {
+    let writer = Writer::create(path, FORMAT)?;
+    let min_count = i64::try_from(min_count).unwrap_or(i64::MAX).max(1);
+    let mut vocabulary = Vocabulary::default();
+    let merged = writer.stream("word tallies", |put| {
+        let keep = |word: &[u8], tally: Tally| match vocabulary.add(word, &tally, min_count) {
+            true => put(bytemuck::bytes_of(&tally)),
+            false => Ok(()),
+        };
+        Merged::new(runs, budget.share(4), keep)
+    })?;
+
+    let mut begins = Scratch::<u64>::zeroed(vocabulary.size(), budget.share(8))?;
+    let mut ends = Scratch::<u64>::zeroed(vocabulary.size(), budget.share(8))?;
+    let words = runs.iter().map(Run::words).sum::<i64>() as u64;
+    let ranges = vocabulary.partitions();
+    let job = Job {
+        writer: &writer,
+        path,
+        merged,
+        vocabulary,
+        min_count,
+        begins: begins.atomics(),
+        ends: ends.atomics(),
+    };
+    let write_partition = |(number, ranks): (usize, &Range<u32>)| {
+        let counts = job.write_partition(number, ranks.clone());
+        advance(words / ranges.len() as u64);
+        counts
+    };
+    let (written, counts) = rayon::join(
+        || job.write_vocabulary(),
+        || ranges.par_iter().with_max_len(1).enumerate().map(write_partition).collect::<Result<Vec<_>>>(),
+    );
+    let counts = written.and(counts)?;
+
+    let first_word =
+        |ranks: &Range<u32>| if ranks.start == 0 { 0 } else { job.vocabulary.ids[ranks.start as usize] };
+    let partitions =
+        ranges.iter().zip(&counts).map(|(ranks, &(_, rows))| (first_word(ranks), rows)).collect();
+    let distinct = counts.iter().map(|(distinct, _)| distinct).sum();
+    let summary = Summary { words, distinct, rows: counts.iter().map(|(_, rows)| rows).sum() };
+    writer.put("begins", &begins)?;
+    writer.put("ends", &ends)?;
+    writer.finish(&Meta { summary, partitions })?;
+    Ok(summary)
+}
+
+/// The words that reach the minimum count.
+#[derive(Default)]
+struct Vocabulary {
+    /// By rank among all words of the runs, the id among those kept, or [`RARE`].
+    ids: Vec<u32>,
+    bytes: Vec<u8>,
+    ends: Vec<u64>,
+    /// For each word kept, how often another follows it: a measure of the work of merging its n-grams.
+    work: Vec<u32>,
+}
+
+impl Vocabulary {
+    /// Returns whether the word is kept.
+    fn add(&mut self, word: &[u8], tally: &Tally, min_count: i64) -> bool {
+        let is_kept = tally.occurrences >= min_count;
+        self.ids.push(if is_kept { self.size() as u32 } else { RARE });
+        if is_kept {
+            self.bytes.extend_from_slice(word);
+            self.ends.push(self.bytes.len() as u64);
+            self.work.push(tally.followed.try_into().unwrap_or(u32::MAX));
+        }
+        is_kept
+    }
+
+    fn size(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Ranges of ranks with about equal work. Each but the first starts at a word that is kept.
+    fn partitions(&self) -> Vec<Range<u32>> {
+        let total: u64 = self.work.iter().map(|&work| u64::from(work)).sum();
+        // Both their number and their size grow as the square root of the corpus.
+        let target = total.isqrt() * 64;
+        let (mut ranges, mut start, mut work) = (Vec::new(), 0, 0);
+        for (rank, &id) in (0..).zip(&self.ids).filter(|(_, id)| **id != RARE) {
+            if work > target {
+                ranges.push(start..rank);
+                (start, work) = (rank, 0);
+            }
+            work += u64::from(self.work[id as usize]);
+        }
+        ranges.push(start..self.ids.len() as u32);
+        ranges
+    }
+}
+
+struct Job<'a> {
+    writer: &'a Writer,
+    path: &'a Path,
+    merged: Merged,
+    vocabulary: Vocabulary,
+    min_count: i64,
+    begins: &'a [AtomicU64],
+    ends: &'a [AtomicU64],
+}
+
+impl Job<'_> {
+    fn write_vocabulary(&self) -> Result<()> {
+        let Vocabulary { bytes, ends, .. } = &self.vocabulary;
+        let starts: Vec<u64> = std::iter::once(0).chain(ends.iter().copied()).collect();
+        let words = starts.windows(2).map(|span| &bytes[span[0] as usize..span[1] as usize]);
+        let ids = self.checked(fst::raw::Fst::from_iter_map(words.zip(0..)))?;
+        self.writer.put("word ids", ids.as_bytes())?;
+        self.writer.put("words", bytes)?;
+        self.writer.put("word starts", &starts)
+    }
+
+    /// Returns how many distinct n-grams the partition has, and how many of them became rows.
+    fn write_partition(&self, number: usize, ranks: Range<u32>) -> Result<(u64, u32)> {
+        let (ids, width) = (&self.vocabulary.ids, key_width(self.vocabulary.size()));
+        let (mut words, mut word_starts, mut tallies) = (Vec::new(), vec![0u32], Vec::new());
+        let (mut rows, mut key, mut distinct) = (fst::raw::Builder::memory(), Vec::new(), 0);
+        self.merged.for_each_ngram(ranks, |ngram, tally| {
+            if tally.occurrences <= 0 {
+                return Ok(());
+            }
+            distinct += 1;
+            for (counts, rank) in [(self.begins, ngram[0]), (self.ends, ngram[ngram.len() - 1])] {
+                if let Some(count) = counts.get(ids[rank as usize] as usize) {
+                    count.fetch_add(1, Relaxed);
+                }
+            }
+            if tally.occurrences >= self.min_count {
+                let start = words.len();
+                words.extend(ngram.iter().map(|&rank| ids[rank as usize]));
+                word_starts.push(words.len() as u32);
+                key.clear();
+                key.extend(key_bytes(&words[start..], width));
+                self.checked(rows.insert(&key, tallies.len() as u64))?;
+                tallies.push(*tally);
+            }
+            Ok(())
+        })?;
+        self.writer.put(&format!("{number}/rows"), &self.checked(rows.into_inner())?)?;
+        self.writer.put(&format!("{number}/words"), &words)?;
+        self.writer.put(&format!("{number}/word starts"), &word_starts)?;
+        self.writer.put(&format!("{number}/tallies"), &tallies)?;
+        Ok((distinct, tallies.len() as u32))
+    }
+
+    fn checked<T>(&self, built: fst::Result<T>) -> Result<T> {
+        built.map_err(io::Error::other).trying_to("write", self.path)
+    }
+}

@@ -1,0 +1,181 @@
+use std::ops::Range;
+use std::path::Path;
+
+use fst::raw::Fst;
+use medphrase_ngram::Tally;
+use medphrase_store::{Array, Format, Result, Stored};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// The format of indexes.
+pub const FORMAT: Format = Format { kind: *b"index   ", version: 1 };
+
+/// Totals over the corpus.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Summary {
+    /// All words, stop words included.
+    pub words: u64,
+    /// Distinct n-grams of any frequency.
+    pub distinct: u64,
+    /// Those that reach the minimum count.
+    pub rows: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Meta {
+    pub summary: Summary,
+    /// For each partition, the id of its first word and how many rows it has.
+    pub partitions: Vec<(u32, u32)>,
+}
+
+/// The n-grams whose first words lie in one range.
+pub(crate) struct Partition {
+    pub first_word: u32,
+    pub first_row: u32,
+    /// From the ids of an n-gram's words to its row, less `first_row`.
+    pub fst: Fst<Array<u8>>,
+    words: Array<u32>,
+    word_starts: Array<u32>,
+    tallies: Array<Tally>,
+}
+
+/// An indexed n-gram.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    /// The ids of its words.
+    pub words: &'a [u32],
+    /// Its counts.
+    pub tally: &'a Tally,
+}
+
+/// The counts of a word.
+#[derive(Clone, Copy, Debug)]
+pub struct WordCounts<'a> {
+    /// Its occurrences within runs.
+    pub tally: &'a Tally,
+    /// How many distinct n-grams, of any frequency, begin with it.
+    pub begins: u64,
+    /// How many end with it.
+    pub ends: u64,
+}
+
+/// The words and n-grams of a corpus that reach the minimum count.
+pub struct Index {
+    summary: Summary,
+    word_ids: Fst<Array<u8>>,
+    word_bytes: Array<u8>,
+    word_starts: Array<u64>,
+    word_tallies: Array<Tally>,
+    begins: Array<u64>,
+    ends: Array<u64>,
+    pub(crate) partitions: Vec<Partition>,
+}
+
+/// How many bytes a word id takes in an FST key. Keys are big-endian, so they sort as the ids do.
+pub(crate) fn key_width(vocabulary: usize) -> usize {
+    (usize::BITS - vocabulary.leading_zeros()).div_ceil(8).max(1) as usize
+}
+
+pub(crate) fn key_bytes(words: &[u32], width: usize) -> impl Iterator<Item = u8> {
+    words.iter().flat_map(move |word| word.to_be_bytes().into_iter().skip(4 - width))
+}
+
+impl Index {
+    /// Opens what [`build`](crate::build) wrote.
+    pub fn open(path: &Path) -> Result<Self> {
+        let stored = Stored::open(path, FORMAT)?;
+        let meta: Meta = stored.meta()?;
+        let fst = |name: &str| Fst::new(stored.array(name)?).map_err(|fault| stored.damaged(fault));
+        let partition = |number: usize| {
+            Ok(Partition {
+                first_word: meta.partitions[number].0,
+                first_row: meta.partitions[..number].iter().map(|(_, rows)| rows).sum(),
+                fst: fst(&format!("{number}/rows"))?,
+                words: stored.array(&format!("{number}/words"))?,
+                word_starts: stored.array(&format!("{number}/word starts"))?,
+                tallies: stored.array(&format!("{number}/tallies"))?,
+            })
+        };
+        Ok(Self {
+            partitions: (0..meta.partitions.len()).into_par_iter().map(partition).collect::<Result<_>>()?,
+            summary: meta.summary,
+            word_ids: fst("word ids")?,
+            word_bytes: stored.array("words")?,
+            word_starts: stored.array("word starts")?,
+            word_tallies: stored.array("word tallies")?,
+            begins: stored.array("begins")?,
+            ends: stored.array("ends")?,
+        })
+    }
+
+    /// Totals over the corpus.
+    pub fn summary(&self) -> Summary {
+        self.summary
+    }
+
+    /// How many n-grams are indexed.
+    pub fn rows(&self) -> u32 {
+        self.summary.rows
+    }
+
+    /// How many words are indexed.
+    pub fn vocabulary(&self) -> usize {
+        self.word_tallies.len()
+    }
+
+    /// The id of the word with this key.
+    pub fn word_id(&self, key: &str) -> Option<u32> {
+        self.word_ids.get(key).map(|id| id.value() as u32)
+    }
+
+    /// The key of a word.
+    #[inline]
+    pub fn word(&self, id: u32) -> &str {
+        let span = self.word_starts[id as usize] as usize..self.word_starts[id as usize + 1] as usize;
+        str::from_utf8(&self.word_bytes[span]).unwrap_or_default()
+    }
+
+    /// The counts of a word.
+    #[inline]
+    pub fn word_counts(&self, id: u32) -> WordCounts<'_> {
+        let id = id as usize;
+        WordCounts { tally: &self.word_tallies[id], begins: self.begins[id], ends: self.ends[id] }
+    }
+
+    /// An n-gram by its number, which is below [`rows`](Self::rows).
+    #[inline]
+    pub fn row(&self, row: u32) -> Row<'_> {
+        let partition = &self.partitions[self.partitions.partition_point(|part| part.first_row <= row) - 1];
+        let at = (row - partition.first_row) as usize;
+        let span: Range<usize> = partition.word_starts[at] as usize..partition.word_starts[at + 1] as usize;
+        Row { words: &partition.words[span], tally: &partition.tallies[at] }
+    }
+
+    /// The key of an n-gram: those of its words, with a space between them.
+    pub fn key(&self, row: u32) -> String {
+        let mut key = String::with_capacity(48);
+        key.extend(self.row(row).words.iter().flat_map(|&word| [self.word(word), " "]));
+        key.pop();
+        key
+    }
+
+    /// The number of the n-gram with these words.
+    pub fn find(&self, words: &[u32]) -> Option<u32> {
+        let partition = self.partition_of(*words.first()?);
+        let (mut key, mut length) = ([0; 4 * medphrase_text::MAX_WORDS], 0);
+        for byte in key_bytes(words, key_width(self.vocabulary())) {
+            *key.get_mut(length)? = byte;
+            length += 1;
+        }
+        partition.fst.get(&key[..length]).map(|offset| partition.first_row + offset.value() as u32)
+    }
+
+    /// The number of the n-gram with this key.
+    pub fn find_key(&self, key: &str) -> Option<u32> {
+        self.find(&key.split(' ').map(|word| self.word_id(word)).collect::<Option<Vec<_>>>()?)
+    }
+
+    pub(crate) fn partition_of(&self, first_word: u32) -> &Partition {
+        &self.partitions[self.partitions.partition_point(|part| part.first_word <= first_word) - 1]
+    }
+}

@@ -1,0 +1,47 @@
+//! The eleven statistics of section 2.2 of the paper.
+
+use crate::{Index, Row};
+
+/// What f1 to f11 measure.
+pub const STATISTICS: [&str; 11] = [
+    "occurrences",
+    "how rarely it appears without its first word",
+    "how rarely it appears without its last word",
+    "occurrences after another word",
+    "occurrences before another word",
+    "log odds ratio of its first two words",
+    "mutual information of its first two words",
+    "log odds ratio of its last two words",
+    "mutual information of its last two words",
+    "how few phrases begin with its first word",
+    "how few phrases end with its last word",
+];
+
+/// The log odds ratio, with half a count added to each cell, and the pointwise mutual information of two
+/// things that occur `first` and `second` times among `total`, and `pair` times together.
+pub fn association(pair: f64, first: f64, second: f64, total: f64) -> [f64; 2] {
+    let neither = (total - first - second + pair).max(0.0);
+    let odds = (pair + 0.5) * (neither + 0.5) / ((first - pair + 0.5) * (second - pair + 0.5));
+    [odds.ln(), (pair * total / (first * second)).ln()]
+}
+
+impl Index {
+    /// f1 to f11 of an n-gram.
+    pub fn statistics(&self, Row { words, tally }: Row) -> [f64; 11] {
+        let of_pair = |pair: &[u32]| {
+            // A pair that ends in a connector is not counted; the n-gram's own count is its lower bound.
+            let row = if words.len() == 2 { None } else { self.find(pair) };
+            let together = row.map_or(0, |row| self.row(row).tally.occurrences).max(tally.occurrences);
+            let [first, second] =
+                [pair[0], pair[1]].map(|word| self.word_counts(word).tally.occurrences as f64);
+            association(together as f64, first, second, self.summary().words as f64)
+        };
+        let [f6, f7] = of_pair(&words[..2]);
+        let [f8, f9] = if words.len() == 2 { [f6, f7] } else { of_pair(&words[words.len() - 2..]) };
+        let f1 = tally.occurrences as f64;
+        let [f2, f3] = [tally.suffixes, tally.prefixes].map(|parts| (tally.occurrences - parts) as f64 / f1);
+        let f10 = -(self.word_counts(words[0]).begins as f64);
+        let f11 = -(self.word_counts(words[words.len() - 1]).ends as f64);
+        [f1, f2, f3, tally.preceded as f64, tally.followed as f64, f6, f7, f8, f9, f10, f11]
+    }
+}

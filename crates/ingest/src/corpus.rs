@@ -1,0 +1,108 @@
+//! Which records are live, given the segments in order.
+//!
+//! A record is replaced by a later one with the same PMID and version, or deleted by a later deletion of
+//! them. Of the versions of a PMID that remain, only the highest is live.
+
+use std::collections::HashMap;
+
+use medphrase_store::Result;
+use roaring::{RoaringBitmap, RoaringTreemap};
+
+use crate::record::Key;
+use crate::{BlockSummary, Segment};
+
+/// A segment of a corpus.
+pub struct Member {
+    /// The segment.
+    pub segment: Segment,
+    /// The numbers of its live records.
+    pub live: RoaringBitmap,
+}
+
+/// Segments in order, with their live records.
+pub struct Corpus {
+    members: Vec<Member>,
+}
+
+impl Corpus {
+    /// Applies the segments in the order given. No segment may be given twice.
+    pub fn new(segments: Vec<Segment>) -> Result<Self> {
+        let (mut settled, mut highest_version) = (RoaringTreemap::new(), HashMap::new());
+        let mut members = Vec::new();
+        // Going backwards, the first word on a key is the last one said.
+        for segment in segments.into_iter().rev() {
+            let mut live = RoaringBitmap::new();
+            live.insert_range(0..segment.records());
+            let mut record = segment.records();
+            for change in segment.changes()?.iter().rev() {
+                let (key, is_last_word) = (change.key(), settled.insert(change.key().0));
+                if change.deletes() {
+                    continue;
+                }
+                record -= 1;
+                if !is_last_word {
+                    live.remove(record);
+                } else if key.version() > 1 {
+                    let highest = highest_version.entry(key.pmid()).or_insert(key.version());
+                    *highest = key.version().max(*highest);
+                }
+            }
+            members.push(Member { segment, live });
+        }
+        members.reverse();
+
+        let is_outranked =
+            |key: Key| highest_version.get(&key.pmid()).is_some_and(|&top| top > key.version());
+        for Member { segment, live } in &mut members {
+            let keys = segment.changes()?.into_iter().filter(|change| !change.deletes());
+            *live -= (0..)
+                .zip(keys)
+                .filter(|(_, change)| is_outranked(change.key()))
+                .map(|(record, _)| record)
+                .collect::<RoaringBitmap>();
+        }
+        Ok(Self { members })
+    }
+
+    /// The segments, in order.
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// How many records are live.
+    pub fn records(&self) -> u64 {
+        self.members.iter().map(|member| member.live.len()).sum()
+    }
+
+    /// The blocks that hold live records, in order.
+    pub fn blocks(&self) -> Vec<LiveBlock<'_>> {
+        let blocks = self.members.iter().flat_map(|member| {
+            let summaries = member.segment.blocks().iter().enumerate();
+            summaries.map(move |(number, &summary)| LiveBlock { member, number, summary })
+        });
+        blocks.filter(|block| block.live().next().is_some()).collect()
+    }
+}
+
+/// A block of a [`Corpus`].
+#[derive(Clone, Copy)]
+pub struct LiveBlock<'a> {
+    member: &'a Member,
+    /// Its number in its segment.
+    pub number: usize,
+    /// Its size.
+    pub summary: BlockSummary,
+}
+
+impl<'a> LiveBlock<'a> {
+    /// The segment that holds it.
+    pub fn segment(&self) -> &'a Segment {
+        &self.member.segment
+    }
+
+    /// The positions in the block of its live records.
+    pub fn live(&self) -> impl Iterator<Item = u32> + use<'a> {
+        let BlockSummary { first_record, records, .. } = self.summary;
+        self.member.live.range(first_record..first_record + records).map(move |record| record - first_record)
+    }
+}

@@ -1,0 +1,23 @@
+//! Reads MEDLINE XML and plain text into segments, and tells which of their records are live.
+//!
+//! [`ingest`] streams one file into one immutable [`Segment`], which depends on that file alone. Inflating,
+//! parsing and tokenising overlap, in about 30 MB whatever the file's size. A segment takes about 3 bytes
+//! a word and is read a [`Block`] at a time. A [`Corpus`] costs a few bits a record.
+
+mod block;
+mod build;
+mod corpus;
+mod error;
+mod plain;
+mod prose;
+mod read_ahead;
+mod record;
+mod segment;
+mod xml;
+
+pub use block::{Block, RecordInfo};
+pub use build::ingest;
+pub use corpus::{Corpus, LiveBlock, Member};
+pub use error::{Error, XmlFault};
+pub use record::Annotation;
+pub use segment::{Annotations, BlockSummary, FORMAT, Segment};

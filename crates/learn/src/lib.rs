@@ -1,0 +1,15 @@
+//! Learners that rank unlabelled rows from a few positive ones. It knows nothing of text.
+//!
+//! Rows are bytes, a bin for each column. Training passes over them some dozens of times, on all threads, and
+//! needs about 30 bytes a row beside them. Floats are added in a fixed order, so the result is the same
+//! on any number of threads.
+
+mod huber;
+mod layout;
+mod linear;
+mod precision;
+
+pub use huber::{Loss, modified_huber};
+pub use layout::{Examples, Layout};
+pub use linear::{Convergence, Linear};
+pub use precision::PrecisionCurve;

@@ -1,0 +1,38 @@
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Average precision over any number of negatives, in memory for the positives alone.
+///
+/// Rows with equal scores are retrieved together, so the order in which they came cannot flatter a ranker.
+pub struct PrecisionCurve {
+    /// Best first.
+    positives: Vec<f32>,
+    /// For each positive, the negatives that score as well as it but worse than the positive before it.
+    negatives: Vec<AtomicU64>,
+}
+
+impl PrecisionCurve {
+    /// Starts from the scores of all positives.
+    pub fn new(mut positives: Vec<f32>) -> Self {
+        positives.sort_unstable_by(|a, b| b.total_cmp(a));
+        Self { negatives: positives.iter().map(|_| AtomicU64::new(0)).collect(), positives }
+    }
+
+    /// Adds a negative, from any thread.
+    pub fn add_negative(&self, score: f32) {
+        if let Some(count) = self.negatives.get(self.positives.partition_point(|&positive| positive > score))
+        {
+            count.fetch_add(1, Relaxed);
+        }
+    }
+
+    /// The mean, over the positives, of the precision at their scores. `None` without positives.
+    pub fn average_precision(&self) -> Option<f64> {
+        let (mut found, mut wrong, mut sum) = (0, 0, 0.0);
+        for tied in self.positives.chunk_by(|a, b| a == b) {
+            wrong += self.negatives[found].load(Relaxed);
+            found += tied.len();
+            sum += tied.len() as f64 * found as f64 / (found as u64 + wrong) as f64;
+        }
+        (found > 0).then(|| sum / found as f64)
+    }
+}

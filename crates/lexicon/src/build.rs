@@ -1,0 +1,83 @@
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use medphrase_store::{Budget, IoContext, Result, Spill, Writer};
+use medphrase_text::{Tokenizer, WordRule};
+use rayon::prelude::*;
+
+use crate::inversion::natural_order;
+use crate::{FORMAT, SHARDS, Summary, shard_of};
+
+/// Gathers terms from any number of threads, and writes a [`Lexicon`](crate::Lexicon).
+pub struct Builder<'a> {
+    rule: &'a WordRule,
+    keys: Spill,
+    summary: Mutex<Summary>,
+}
+
+impl<'a> Builder<'a> {
+    /// Starts an empty lexicon.
+    pub fn new(rule: &'a WordRule, budget: Budget) -> Result<Self> {
+        Ok(Self { rule, keys: Spill::new(SHARDS, budget.share(4))?, summary: Mutex::default() })
+    }
+
+    /// Adds terms as people write them. An inverted term is added in its natural order too.
+    pub fn add(&self, terms: &[impl AsRef<str>]) -> Result<()> {
+        let mut tokenizer = Tokenizer::default();
+        let mut spelling_ends = Vec::with_capacity(terms.len());
+        for term in terms {
+            tokenizer.push_term(term.as_ref());
+            if let Some(natural) = natural_order(term.as_ref()) {
+                tokenizer.push_term(&natural);
+            }
+            spelling_ends.push(tokenizer.sentences());
+        }
+        let text = tokenizer.finish();
+
+        let (mut reader, mut keys) = (self.rule.reader(&text.dictionary), self.keys.writer());
+        let (mut words, mut key) = (Vec::new(), String::new());
+        let (mut start, mut single_words, mut inadmissible) = (0, 0, 0);
+        for end in spelling_ends {
+            let mut is_kept = false;
+            for spelling in std::mem::replace(&mut start, end)..end {
+                reader.read(text.sentence(spelling), &mut words);
+                if words.len() > 1 && reader.admits_term(text.sentence(spelling), &words) {
+                    key.clear();
+                    key.extend(words.iter().flat_map(|word| [reader.keys().get(word.key), " "]));
+                    key.pop();
+                    let shard = shard_of(&key);
+                    key.push('\n');
+                    keys.push(shard, key.as_bytes())?;
+                    is_kept = true;
+                }
+            }
+            single_words += u64::from(words.len() == 1);
+            inadmissible += u64::from(words.len() != 1 && !is_kept);
+        }
+        let mut summary = self.summary.lock().unwrap_or_else(PoisonError::into_inner);
+        summary.read += terms.len() as u64;
+        summary.single_words += single_words;
+        summary.inadmissible += inadmissible;
+        keys.finish()
+    }
+
+    /// Writes the lexicon to `path`.
+    pub fn finish(self, path: &Path) -> Result<Summary> {
+        let writer = Writer::create(path, FORMAT)?;
+        let write_shard = |shard: usize| {
+            let lines = self.keys.take::<u8>(shard)?;
+            let mut keys: Vec<&[u8]> =
+                lines.split(|&byte| byte == b'\n').filter(|key| !key.is_empty()).collect();
+            keys.sort_unstable();
+            keys.dedup();
+            let set = fst::Set::from_iter(&keys).map_err(std::io::Error::other).trying_to("write", path)?;
+            writer.put(&format!("{shard}"), set.as_fst().as_bytes())?;
+            Ok(keys.len() as u64)
+        };
+        let phrases = (0..SHARDS).into_par_iter().map(write_shard).sum::<Result<u64>>()?;
+        let summary =
+            Summary { phrases, ..self.summary.into_inner().unwrap_or_else(PoisonError::into_inner) };
+        writer.finish(&summary)?;
+        Ok(summary)
+    }
+}

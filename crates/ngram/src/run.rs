@@ -1,0 +1,201 @@
+//! A run: the tallies of some records, as a sorted vocabulary and a tree of n-grams in depth-first order.
+//!
+//! Each node of the tree is a tally, marked with the n-gram's length, and the id of its last word as a step
+//! from its elder sibling's. Ids are ranks in the run's own vocabulary, so no two tasks share anything.
+
+use std::path::Path;
+
+use medphrase_store::{Array, Fingerprint, Format, IoContext, Result, Stored, Writer, varint};
+use medphrase_text::MAX_WORDS;
+use roaring::RoaringBitmap;
+use serde::{Deserialize, Serialize};
+
+use crate::Tally;
+use crate::coverage::Coverage;
+
+/// The format of runs.
+pub const FORMAT: Format = Format { kind: *b"counts  ", version: 1 };
+
+/// The tree can be entered about once in this many bytes.
+const ENTRANCE_GAP: u64 = 4096;
+
+#[derive(Serialize, Deserialize)]
+struct Meta {
+    /// What every number in the run is to be multiplied by.
+    sign: i64,
+    words: i64,
+    vocabulary: u32,
+    /// The segment and sign of each bitmap in the `coverage` section.
+    coverage: Vec<(Fingerprint, i64)>,
+}
+
+/// Takes the nodes of a run in depth-first order.
+pub(crate) struct RunWriter<'a> {
+    put: &'a mut dyn FnMut(&[u8]) -> Result<()>,
+    buffer: Vec<u8>,
+    flushed: u64,
+    /// By length, the last word of the latest n-gram under the current prefix.
+    elder: [u32; MAX_WORDS + 2],
+    vocabulary: Vec<u8>,
+    words: u32,
+    entrances: Vec<[u64; 2]>,
+}
+
+impl RunWriter<'_> {
+    /// Adds the next word of the vocabulary, under which its n-grams follow.
+    pub fn word(&mut self, word: &[u8], tally: &Tally) -> Result<()> {
+        let offset = self.flushed + self.buffer.len() as u64;
+        if self.entrances.last().is_none_or(|[_, last]| offset >= last + ENTRANCE_GAP) {
+            self.entrances.push([self.words.into(), offset]);
+        }
+        varint::put_bytes(&mut self.vocabulary, word);
+        tally.encode(0, &mut self.vocabulary);
+        // A first word's id is stored whole, so that the tree can be entered there.
+        self.elder[1] = 0;
+        self.words += 1;
+        self.ngram(1, self.words - 1, &PLACEHOLDER)
+    }
+
+    /// Adds the n-gram that extends the latest one of `length - 1` words by `word`.
+    #[inline]
+    pub fn ngram(&mut self, length: usize, word: u32, tally: &Tally) -> Result<()> {
+        tally.encode(length as u8, &mut self.buffer);
+        varint::put(&mut self.buffer, (word - self.elder[length]).into());
+        (self.elder[length], self.elder[length + 1]) = (word, 0);
+        if self.buffer.len() >= 1 << 16 { self.flush() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        (self.put)(&self.buffer)?;
+        self.flushed += self.buffer.len() as u64;
+        self.buffer.clear();
+        Ok(())
+    }
+}
+
+/// The shortest tally, for the nodes of single words, whose real tallies are in the vocabulary.
+const PLACEHOLDER: Tally =
+    Tally { occurrences: 1, documents: 1, preceded: 0, followed: 0, suffixes: 1, prefixes: 1 };
+
+pub(crate) fn write(
+    path: &Path,
+    coverage: &Coverage,
+    sign: i64,
+    words: i64,
+    fill: impl FnOnce(&mut RunWriter) -> Result<()>,
+) -> Result<()> {
+    let writer = Writer::create(path, FORMAT)?;
+    let (vocabulary, entrances, size) = writer.stream("tree", |put| {
+        let (buffer, elder) = Default::default();
+        let mut run =
+            RunWriter { put, buffer, flushed: 0, elder, vocabulary: vec![], words: 0, entrances: vec![] };
+        fill(&mut run)?;
+        run.flush()?;
+        Ok((run.vocabulary, run.entrances, run.words))
+    })?;
+    let mut meta = Meta { sign, words, vocabulary: size, coverage: Vec::new() };
+    writer.put("vocabulary", &vocabulary)?;
+    writer.put("entrances", &entrances)?;
+    let mut bitmaps = Vec::new();
+    for (&segment, weights) in coverage {
+        for (records, sign) in weights.layers() {
+            records.serialize_into(&mut bitmaps).trying_to("write", path)?;
+            meta.coverage.push((segment, sign));
+        }
+    }
+    writer.pack("coverage", &bitmaps)?;
+    writer.finish(&meta)
+}
+
+/// The stored tallies of some records.
+pub struct Run {
+    stored: Stored,
+    meta: Meta,
+    coverage: Coverage,
+}
+
+impl Run {
+    /// Opens what a [`Task`](crate::Task) wrote.
+    pub fn open(path: &Path) -> Result<Self> {
+        let stored = Stored::open(path, FORMAT)?;
+        let (meta, bitmaps) = (stored.meta::<Meta>()?, stored.unpack::<u8>("coverage")?);
+        let (mut coverage, mut bitmaps) = (Coverage::new(), bitmaps.as_slice());
+        for &(segment, sign) in &meta.coverage {
+            let records =
+                RoaringBitmap::deserialize_from(&mut bitmaps).map_err(|fault| stored.damaged(fault))?;
+            coverage.entry(segment).or_default().add(records, sign);
+        }
+        Ok(Self { stored, meta, coverage })
+    }
+
+    /// Where it is stored.
+    pub fn path(&self) -> &Path {
+        self.stored.path()
+    }
+
+    /// The segments whose records it counts.
+    pub fn segments(&self) -> impl Iterator<Item = Fingerprint> {
+        self.coverage.keys().copied()
+    }
+
+    /// What it adds to the total of all words, stop words included.
+    pub fn words(&self) -> i64 {
+        self.meta.words * self.meta.sign
+    }
+
+    pub(crate) fn coverage(&self) -> &Coverage {
+        &self.coverage
+    }
+
+    pub(crate) fn contents(&self) -> Result<Contents> {
+        Ok(Contents {
+            sign: self.meta.sign,
+            vocabulary_size: self.meta.vocabulary as usize,
+            vocabulary: self.stored.array("vocabulary")?,
+            tree: self.stored.array("tree")?,
+            entrances: self.stored.array("entrances")?,
+        })
+    }
+}
+
+/// The verified sections of a run.
+pub(crate) struct Contents {
+    sign: i64,
+    pub vocabulary_size: usize,
+    vocabulary: Array<u8>,
+    tree: Array<u8>,
+    entrances: Array<[u64; 2]>,
+}
+
+impl Contents {
+    /// The words in order, with their tallies.
+    pub fn words(&self) -> impl Iterator<Item = (&[u8], Tally)> {
+        let mut bytes = &*self.vocabulary;
+        std::iter::from_fn(move || {
+            let word = varint::take_bytes(&mut bytes);
+            Some((word, Tally::decode(&mut bytes)?.1.times(self.sign)))
+        })
+    }
+
+    /// The nodes from that of `first_word` on.
+    pub fn nodes_from(&self, first_word: u32) -> impl Iterator<Item = Node> {
+        let entrance = self.entrances.partition_point(|&[word, _]| word <= first_word.into());
+        let offset = entrance.checked_sub(1).map_or(0, |entrance| self.entrances[entrance][1]);
+        let (mut bytes, mut elder) = (&self.tree[offset as usize..], [0; 17]);
+        let nodes = std::iter::from_fn(move || {
+            let (length, tally) = Tally::decode(&mut bytes)?;
+            let length = usize::from(length);
+            let word = elder[length] + varint::take(&mut bytes) as u32;
+            (elder[length], elder[length + 1], elder[1]) = (word, 0, 0);
+            Some(Node { length, word, tally: if self.sign < 0 { tally.times(-1) } else { tally } })
+        });
+        nodes.skip_while(move |node| node.length > 1 || node.word < first_word)
+    }
+}
+
+/// An n-gram, given the nodes before it.
+pub(crate) struct Node {
+    pub length: usize,
+    pub word: u32,
+    pub tally: Tally,
+}

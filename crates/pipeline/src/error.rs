@@ -1,0 +1,73 @@
+use std::path::PathBuf;
+
+use crate::Stage;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a command failed.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Error {
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
+    #[error(transparent)]
+    Store(#[from] medphrase_store::Error),
+    #[error(transparent)]
+    Source(#[from] medphrase_text::SourceError),
+    #[error(transparent)]
+    Ingest(#[from] medphrase_ingest::Error),
+    #[error(transparent)]
+    Tagger(#[from] medphrase_tagger::Error),
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] std::io::Error),
+
+    #[error("{} does not exist", .0.display())]
+    Missing(PathBuf),
+    #[error("{} is not a regular file; a run must be able to read it again, so save it to a file first", .0.display())]
+    NotAFile(PathBuf),
+    #[error("the folder {} holds no files to read", .0.display())]
+    EmptyFolder(PathBuf),
+    #[error("{} holds other files and is not a MedPhrase work folder; give --work a new or empty folder", .0.display())]
+    ForeignFolder(PathBuf),
+    #[error("{} is not a MedPhrase work folder; make one with `medphrase run`, or name one with --work", .0.display())]
+    NoWorkFolder(PathBuf),
+    #[error("another run is using {}; wait for it to end, or give --work another folder", .0.display())]
+    Locked(PathBuf),
+    #[error("the {stage} stage has not run in {}; run `medphrase run` at least --until {stage}", work.display())]
+    NotRun { work: PathBuf, stage: Stage },
+
+    #[error(
+        "there are no candidates: no phrase occurs {min_count} times in the {records} records; \
+         give more text, or lower --min-count"
+    )]
+    NoCandidates { records: u64, min_count: u64 },
+    #[error(
+        "too few known terms: {found} of the {phrases} known phrases occur {min_count} times or more in the \
+         corpus, and learning needs {needed}; {}",
+        if *from_records { "the records have too few MeSH headings, so give a list with --lexicon" }
+        else { "give more terms with --lexicon, more text, or a lower --min-count" }
+    )]
+    TooFewKnown { found: u64, phrases: u64, min_count: u64, needed: u64, from_records: bool },
+    #[error("there are no unknown phrases to rank: all {0} candidates are known terms already")]
+    NothingUnknown(u64),
+}
+
+/// What is wrong with the flags or the settings file.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum SettingsError {
+    #[error(transparent)]
+    Unreadable(#[from] medphrase_text::SourceError),
+    #[error("{}: {}", path.display(), cause.to_string().trim_end())]
+    Syntax { path: PathBuf, cause: Box<toml::de::Error> },
+    #[error("{}, line {line}: there is no setting `{key}`; did you mean `{nearest}`?", path.display())]
+    UnknownKey { path: PathBuf, line: usize, key: String, nearest: String },
+    #[error("{setting} is {value}, but it must be {expected}")]
+    Invalid { setting: &'static str, value: String, expected: String },
+    #[error("no input: name MEDLINE files or folders after `run`, or set `inputs` in pipeline.toml")]
+    NoInput,
+}

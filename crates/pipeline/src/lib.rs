@@ -1,0 +1,27 @@
+//! The pipeline: settings, the work folder, the stages in order, and views of what they made.
+//!
+//! [`run`] redoes only the stages whose recipe changed, and within them only the tasks whose files are missing.
+//! It keeps to [`Settings::memory`]. A run with nothing to do costs a look at each file's size and time.
+
+mod error;
+mod observer;
+mod ranking;
+mod recipe;
+mod run;
+mod settings;
+mod sources;
+mod stage;
+mod stages;
+mod views;
+mod work;
+
+pub use error::{Error, SettingsError};
+pub use medphrase_tagger::AnswerFormat;
+pub use observer::{Observer, Unit, thousands};
+pub use run::{Outcome, run};
+pub use settings::{Candidates, Options, Profile, Ranker, Request, Settings};
+pub use stage::Stage;
+pub use views::documents::write_documents;
+pub use views::explain::{Evidence, Explanation, Scoring, Sentence, explain};
+pub use views::features::{write_libsvm, write_statistics};
+pub use views::status::{StageStatus, State, status};

@@ -1,0 +1,102 @@
+//! The stored result of the `rank` stage: a model for each fold, and an out-of-fold margin for each candidate.
+
+use std::path::Path;
+
+use medphrase_features::{Bins, Rule};
+use medphrase_learn::{Layout, Linear};
+use medphrase_store::{Array, Format, Result, Stored, Writer};
+use serde::{Deserialize, Serialize};
+
+pub(crate) const FORMAT: Format = Format { kind: *b"ranking ", version: 1 };
+pub(crate) const FOLDS: usize = 3;
+
+/// The binary features that a table's bins stand for.
+pub(crate) fn layout(bins: &Bins) -> Layout {
+    let mut layout = Layout::default();
+    for binning in bins.binnings() {
+        match binning.rule {
+            Rule::Flag => layout.push_flag(),
+            _ => layout.push_column(binning.rule.bins()),
+        }
+    }
+    layout
+}
+
+/// The model that scores one fold, having been trained on the others.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FoldModel {
+    pub linear: Linear,
+    /// The mean and the standard deviation of its scores on its own fold, which put all folds on one scale.
+    pub mean: f64,
+    pub deviation: f64,
+}
+
+impl FoldModel {
+    /// A row's margin: its score, in standard deviations above the mean.
+    pub fn margin(&self, layout: &Layout, row: &[u8]) -> f32 {
+        ((self.linear.score(layout, row) - self.mean) / self.deviation) as f32
+    }
+
+    /// The margin before any evidence, and what each column adds to it.
+    pub fn contributions(&self, layout: &Layout, row: &[u8]) -> (f64, Vec<f64>) {
+        let weights =
+            self.linear.weights_of(layout, row).iter().map(|weight| weight / self.deviation).collect();
+        ((self.linear.bias() - self.mean) / self.deviation, weights)
+    }
+}
+
+pub(crate) struct RankingWriter(Writer);
+
+impl RankingWriter {
+    pub fn create(path: &Path) -> Result<Self> {
+        Writer::create(path, FORMAT).map(Self)
+    }
+
+    pub fn put(&self, group: usize, margins: &[f32]) -> Result<()> {
+        self.0.put(&format!("{group}"), margins)
+    }
+
+    /// `known` holds the margins of all known terms, and `sample` those of some other rows.
+    pub fn finish(self, models: &[FoldModel], mut known: Vec<f32>, mut sample: Vec<f32>) -> Result<()> {
+        known.sort_unstable_by(f32::total_cmp);
+        sample.sort_unstable_by(|a, b| b.total_cmp(a));
+        self.0.put("known", &known)?;
+        self.0.put(
+            "quantiles",
+            &Vec::from_iter(sample.iter().copied().step_by(sample.len().div_ceil(4096).max(1))),
+        )?;
+        self.0.finish(&models)
+    }
+}
+
+pub(crate) struct Ranking {
+    stored: Stored,
+    /// The margins of the known terms, lowest first.
+    known: Array<f32>,
+}
+
+impl Ranking {
+    pub fn open(path: &Path) -> Result<Self> {
+        let stored = Stored::open(path, FORMAT)?;
+        Ok(Self { known: stored.array("known")?, stored })
+    }
+
+    pub fn models(&self) -> Result<Vec<FoldModel>> {
+        self.stored.meta()
+    }
+
+    /// The margins of a group of the table.
+    pub fn margins(&self, group: usize) -> Result<Array<f32>> {
+        self.stored.array(&format!("{group}"))
+    }
+
+    /// Margins that cut the unlabelled rows into about equal parts, highest first.
+    pub fn quantiles(&self) -> Result<Array<f32>> {
+        self.stored.array("quantiles")
+    }
+
+    /// The share of the known terms that a margin outranks.
+    pub fn score(&self, margin: f32) -> f64 {
+        self.known.partition_point(|&known| known < margin) as f64 / self.known.len() as f64
+    }
+}

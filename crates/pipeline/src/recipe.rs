@@ -1,0 +1,104 @@
+//! What each stage reads. A stage runs again exactly when its recipe has changed.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use medphrase_store::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::sources::Source;
+use crate::work::Snapshot;
+use crate::{Stage, ranking};
+
+/// Raised when the same settings give another result although no file's layout changed.
+const METHOD: u32 = 1;
+
+/// The settings, files and earlier stages that a stage reads, by name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Recipe(BTreeMap<String, String>);
+
+impl Recipe {
+    fn with(mut self, name: &str, value: impl Display) -> Self {
+        self.0.insert(name.into(), value.to_string());
+        self
+    }
+
+    fn setting(self, name: &str, value: &impl Serialize) -> Self {
+        self.with(name, serde_json::to_string(value).unwrap_or_default())
+    }
+
+    fn files(self, name: &str, files: &[Source]) -> Self {
+        self.with(name, Fingerprint::of(files.iter().map(|file| file.checksum)))
+    }
+
+    fn after(self, snapshot: &Snapshot, stages: &[Stage]) -> Self {
+        let add = |recipe: Self, &stage: &Stage| {
+            recipe.with(&format!("the {stage} stage"), Self::of(stage, snapshot).fingerprint())
+        };
+        stages.iter().fold(self, add)
+    }
+
+    /// What decides how text is read as words.
+    fn word_rule(self, snapshot: &Snapshot) -> Self {
+        self.with("the stop words", Fingerprint::of(snapshot.stop_words.split(' ')))
+    }
+
+    /// What decides the counts of a record. Runs with the same rule add up, whatever their corpus was.
+    pub fn counting_rule(snapshot: &Snapshot) -> Self {
+        let recipe =
+            Self::default().with("the format", format!("{METHOD}.{}", medphrase_ngram::FORMAT.version));
+        recipe.word_rule(snapshot).with("max_words", snapshot.settings.max_words)
+    }
+
+    pub fn of(stage: Stage, snapshot: &Snapshot) -> Self {
+        use Stage::*;
+        let settings = &snapshot.settings;
+        let format = |format: medphrase_store::Format| {
+            Self::default().with("the format", format!("{METHOD}.{}", format.version))
+        };
+        match stage {
+            Ingest => Self::default().files("the input files", &snapshot.inputs),
+            Lexicon => format(medphrase_lexicon::FORMAT)
+                .word_rule(snapshot)
+                .files("the lexicon files", &snapshot.lexicons)
+                .after(snapshot, if snapshot.lexicons.is_empty() { &[Ingest] } else { &[] }),
+            Count => Self::counting_rule(snapshot).after(snapshot, &[Ingest]),
+            Index => format(medphrase_index::FORMAT)
+                .with("min_count", settings.min_count)
+                .after(snapshot, &[Count]),
+            Tag => format(medphrase_features::SELECTION_FORMAT)
+                .setting("candidates", &settings.candidates)
+                .setting("tagger_command", &settings.tagger_command)
+                .setting("tagger_format", &settings.tagger_command.as_ref().map(|_| settings.tagger_format))
+                .setting("coarse_tags", &settings.coarse_tags)
+                .with("seed", settings.seed)
+                .after(snapshot, &[Lexicon, Index]),
+            Features => format(medphrase_features::TABLE_FORMAT).after(snapshot, &[Tag]),
+            Discretize => format(medphrase_features::BINS_FORMAT)
+                .with("bins", settings.bins)
+                .after(snapshot, &[Features]),
+            Rank => format(ranking::FORMAT)
+                .setting("ranker", &settings.ranker)
+                .with("penalty", settings.penalty)
+                .after(snapshot, &[Discretize]),
+            Export => Self::default().after(snapshot, &[Rank]),
+        }
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(self.0.iter().flat_map(|(name, value)| [name, value]))
+    }
+
+    /// In words, how this recipe differs from an earlier one.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<String> {
+        let describe = |(name, value): (&String, &String)| match earlier.0.get(name) {
+            Some(before) if before == value => None,
+            Some(before) if !name.starts_with("the ") => {
+                Some(format!("{name} changed from {before} to {value}"))
+            }
+            _ => Some(format!("{name} changed")),
+        };
+        self.0.iter().filter_map(describe).collect()
+    }
+}

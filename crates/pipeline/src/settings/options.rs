@@ -1,0 +1,102 @@
+//! Settings as users give them, in flags or in a file, where any may be left out.
+
+use std::path::{Path, PathBuf};
+
+use bytesize::ByteSize;
+use medphrase_tagger::{AnswerFormat, CoarseMap};
+use medphrase_text::Lines;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::{Candidates, Profile, Ranker, SettingsError};
+
+macro_rules! options {
+    ($($(#[$attribute:meta])* $name:ident: $type:ty,)*) => {
+        /// One layer of settings. `pipeline.toml` says what each means.
+        #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+        #[serde(default)]
+        #[allow(missing_docs)]
+        #[non_exhaustive]
+        pub struct Options {
+            $($(#[$attribute])* #[serde(skip_serializing_if = "Option::is_none")] pub $name: Option<$type>,)*
+        }
+
+        impl Options {
+            const KEYS: &[&str] = &[$(stringify!($name)),*];
+
+            /// These options, and `below`'s where these are silent.
+            pub(super) fn over(self, below: Self) -> Self {
+                Self { $($name: self.$name.or(below.$name),)* }
+            }
+        }
+    };
+}
+
+options! {
+    #[serde(deserialize_with = "one_or_many")]
+    inputs: Vec<PathBuf>,
+    #[serde(deserialize_with = "one_or_many")]
+    lexicon: Vec<PathBuf>,
+    work: PathBuf,
+    profile: Profile,
+    candidates: Candidates,
+    stopwords: PathBuf,
+    min_count: u64,
+    max_words: usize,
+    bins: usize,
+    ranker: Ranker,
+    penalty: f64,
+    tagger_command: String,
+    tagger_format: AnswerFormat,
+    tagger_timeout: u64,
+    tagger_batch: usize,
+    memory: ByteSize,
+    threads: usize,
+    seed: u64,
+    coarse_tags: CoarseMap,
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<PathBuf>>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a path or a list of paths")]
+    enum Paths {
+        One(PathBuf),
+        Many(Vec<PathBuf>),
+    }
+    Ok(Some(match Paths::deserialize(deserializer)? {
+        Paths::One(path) => vec![path],
+        Paths::Many(paths) => paths,
+    }))
+}
+
+impl Options {
+    /// Reads a settings file. Its relative paths start at its own folder.
+    pub(super) fn read(path: &Path) -> Result<Self, SettingsError> {
+        let (mut lines, mut text) = (Lines::open(path)?, String::new());
+        while let Some((_, line)) = lines.next_line()? {
+            text.extend([line, "\n"]);
+        }
+        let syntax = |cause| SettingsError::Syntax { path: path.to_owned(), cause: Box::new(cause) };
+        let table = toml::de::DeTable::parse(&text).map_err(syntax)?;
+        if let Some(key) = table.get_ref().keys().find(|key| !Self::KEYS.contains(&key.get_ref().as_ref())) {
+            let likeness = |known: &str| strsim::jaro_winkler(&key.get_ref().to_lowercase(), known);
+            let nearest = Self::KEYS.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            return Err(SettingsError::UnknownKey {
+                path: path.to_owned(),
+                line: 1 + text[..key.span().start].matches('\n').count(),
+                key: key.get_ref().to_string(),
+                nearest: nearest.map(ToString::to_string).unwrap_or_default(),
+            });
+        }
+        let options: Self = toml::from_str(&text).map_err(syntax)?;
+        Ok(options.anchored(path.parent().unwrap_or(Path::new(""))))
+    }
+
+    /// Makes relative paths start at `folder`.
+    pub(super) fn anchored(mut self, folder: &Path) -> Self {
+        let lists = self.inputs.iter_mut().chain(&mut self.lexicon).flatten();
+        for path in lists.chain(&mut self.work).chain(&mut self.stopwords) {
+            *path = folder.join(&path);
+        }
+        self
+    }
+}

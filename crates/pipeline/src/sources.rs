@@ -1,0 +1,104 @@
+//! The user's files: which they are, and whether they changed.
+
+use std::collections::HashMap;
+use std::fs::Metadata;
+use std::io::ErrorKind;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use medphrase_store::{Fingerprint, IoContext};
+use serde::{Deserialize, Serialize};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::{Error, Result};
+use crate::work::WorkFolder;
+
+/// What the file system says of a file. While this stays the same, so does the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    pub bytes: u64,
+    modified: (i64, i64),
+    /// Copying tools restore the time of modification, but none can restore this one.
+    changed: (i64, i64),
+}
+
+impl From<Metadata> for Stamp {
+    fn from(file: Metadata) -> Self {
+        Self {
+            bytes: file.len(),
+            modified: (file.mtime(), file.mtime_nsec()),
+            changed: (file.ctime(), file.ctime_nsec()),
+        }
+    }
+}
+
+/// A file that a run read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Source {
+    /// Where it is, from the root.
+    pub path: PathBuf,
+    pub stamp: Stamp,
+    pub checksum: Fingerprint,
+}
+
+/// A file that a run is to read.
+pub(crate) struct Listed {
+    pub path: PathBuf,
+    pub stamp: Stamp,
+}
+
+/// The files that `paths` name, in order. A folder stands for its files in the order of their names.
+pub(crate) fn list(paths: &[PathBuf]) -> Result<Vec<Listed>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if path.metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            return Err(Error::Missing(path.clone()));
+        }
+        let (before, root) = (files.len(), std::path::absolute(path).trying_to("read", path)?);
+        let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(|entry| entry.depth() == 0 || is_data(entry)) {
+            let entry = entry.trying_to("read", path)?;
+            let metadata = entry.path().metadata().trying_to("read", entry.path())?;
+            if metadata.is_file() {
+                files.push(Listed { stamp: metadata.into(), path: entry.into_path() });
+            } else if !metadata.is_dir() {
+                return Err(Error::NotAFile(entry.into_path()));
+            }
+        }
+        if files.len() == before {
+            return Err(Error::EmptyFolder(path.clone()));
+        }
+    }
+    Ok(files)
+}
+
+fn is_data(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().to_lowercase();
+    let is_companion = name.starts_with('.')
+        || name.starts_with("readme")
+        || name.ends_with(".md5")
+        || name.ends_with(".html");
+    !(is_companion || entry.file_type().is_dir() && WorkFolder::is_one(entry.path()))
+}
+
+/// The checksums of files that earlier runs read.
+pub(crate) struct KnownSources<'a>(HashMap<&'a Path, &'a Source>);
+
+impl<'a> KnownSources<'a> {
+    /// Later sources overrule earlier ones of the same path.
+    pub fn new(sources: impl Iterator<Item = &'a Source>) -> Self {
+        Self(sources.map(|source| (source.path.as_path(), source)).collect())
+    }
+
+    /// The file as it was read, if it has not been touched since.
+    pub fn get(&self, file: &Listed) -> Option<&'a Source> {
+        self.0.get(file.path.as_path()).copied().filter(|known| known.stamp == file.stamp)
+    }
+
+    /// Reads the file for its checksum only if that is not known.
+    pub fn identify(&self, file: &Listed) -> Result<Source> {
+        let checksum =
+            self.get(file).map_or_else(|| Fingerprint::of_file(&file.path), |known| Ok(known.checksum))?;
+        Ok(Source { path: file.path.clone(), stamp: file.stamp, checksum })
+    }
+}

@@ -1,0 +1,91 @@
+//! The `export` stage: the unknown candidates, best first. Rows are dealt into ranges of margins, which spill
+//! to disk beyond the budget, and then sorted a range at a time.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use medphrase_store::{IoContext, Spill, replace_folder, varint};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::Job;
+use crate::Unit;
+use crate::error::Result;
+use crate::observer::counted;
+use crate::work::{LIST, OUT, Product};
+
+const HEADER: &str = "rank\tphrase\tscore\toccurrences\tdocuments\tmargin\n";
+const ROWS_A_RANGE: u64 = 50_000;
+
+pub(super) fn export(job: &Job) -> Result<Product> {
+    let (work, rows) = (job.products.work, job.products.table()?.unlabelled());
+    let advance = job.begin(rows, Unit::Rows);
+    let (ranges, lines) = deal(job, &advance)?;
+    replace_folder(&work.path(OUT), |folder| {
+        write_list(&lines, ranges, &folder.join(LIST), &work.list_path())
+    })?;
+    Ok(Product {
+        files: Vec::new(),
+        summary: format!("{} that the lexicon lacks", counted(rows, "phrase")),
+        figures: json!({"rows": rows}),
+        list: work.list_stamp(),
+    })
+}
+
+/// A number that is lower for a better margin and, among equal margins, for the earlier phrase.
+fn sort_key(margin: f32, row: u32) -> u64 {
+    let bits = (margin + 0.0).to_bits();
+    let rising = if bits >> 31 == 1 { !bits } else { bits | 1 << 31 };
+    u64::from(!rising) << 32 | u64::from(row)
+}
+
+/// Spills each row's sort key and line, less its rank. Returns how many ranges there are.
+fn deal(job: &Job, advance: &(impl Fn(u64) + Sync)) -> Result<(usize, Spill)> {
+    let (index, table, ranking) = (job.products.index()?, job.products.table()?, job.products.ranking()?);
+    let quantiles = ranking.quantiles()?;
+    let step = (quantiles.len() as u64 * ROWS_A_RANGE / table.unlabelled()).max(1) as usize;
+    let cuts: Vec<f32> = quantiles.iter().copied().step_by(step).skip(1).collect();
+    let lines = Spill::new(cuts.len() + 1, job.budget().share(4))?;
+    (0..table.groups()).into_par_iter().try_for_each(|group| -> Result<()> {
+        let (mut lines, mut record) = (lines.writer(), Vec::new());
+        let (candidates, margins) = (table.candidates(group)?, ranking.margins(group)?);
+        for (candidate, &margin) in
+            candidates.iter().zip(margins.iter()).filter(|(candidate, _)| !candidate.is_known())
+        {
+            let (phrase, tally) = (index.key(candidate.row), index.row(candidate.row).tally);
+            let score = ranking.score(margin);
+            let line =
+                format!("{phrase}\t{score:.4}\t{}\t{}\t{margin:.4}", tally.occurrences, tally.documents);
+            record.clear();
+            varint::put(&mut record, sort_key(margin, candidate.row));
+            varint::put_bytes(&mut record, line.as_bytes());
+            lines.push(cuts.partition_point(|&cut| cut > margin), &record)?;
+        }
+        advance(candidates.len() as u64);
+        Ok(lines.finish()?)
+    })?;
+    Ok((cuts.len() + 1, lines))
+}
+
+/// Errors name `shown`, the path that the user knows.
+fn write_list(lines: &Spill, ranges: usize, path: &Path, shown: &Path) -> medphrase_store::Result<()> {
+    let mut file = std::io::BufWriter::with_capacity(1 << 20, File::create(path).trying_to("write", shown)?);
+    file.write_all(HEADER.as_bytes()).trying_to("write", shown)?;
+    let mut rank = 0u64;
+    for range in 0..ranges {
+        let records = lines.take::<u8>(range)?;
+        let mut rest = records.as_slice();
+        let next = || (!rest.is_empty()).then(|| (varint::take(&mut rest), varint::take_bytes(&mut rest)));
+        let mut sorted: Vec<(u64, &[u8])> = std::iter::from_fn(next).collect();
+        sorted.par_sort_unstable_by_key(|&(key, _)| key);
+        for (_, line) in sorted {
+            rank += 1;
+            write!(file, "{rank}\t")
+                .and_then(|()| file.write_all(line))
+                .and_then(|()| file.write_all(b"\n"))
+                .trying_to("write", shown)?;
+        }
+    }
+    file.flush().trying_to("write", shown)
+}

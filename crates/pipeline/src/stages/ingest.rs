@@ -1,0 +1,45 @@
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::Job;
+use crate::Unit;
+use crate::error::Result;
+use crate::observer::{counted, thousands};
+use crate::work::{Product, segment_name};
+
+pub(super) fn ingest(job: &Job) -> Result<Product> {
+    let (work, inputs) = (job.products.work, job.products.snapshot.distinct_inputs());
+    let mut unread = inputs.clone();
+    unread.retain(|input| !work.path(&segment_name(input.checksum)).exists());
+    // The largest first, so that none is left to run alone at the end.
+    unread.sort_by_key(|input| Reverse(input.stamp.bytes));
+
+    let advance = job.begin(unread.iter().map(|input| input.stamp.bytes).sum(), Unit::Bytes);
+    let threads = job.settings().threads;
+    let helpers = if threads == 1 { 0 } else { (threads / unread.len().max(1)).clamp(1, 4) };
+    unread.iter().par_bridge().try_for_each(|input| {
+        medphrase_ingest::ingest(
+            &input.path,
+            &work.path(&segment_name(input.checksum)),
+            input.checksum,
+            helpers,
+            &advance,
+        )
+    })?;
+
+    let corpus = job.corpus()?;
+    let read: u64 = corpus.members().iter().map(|member| u64::from(member.segment.records())).sum();
+    let (live, superseded) = (corpus.records(), read - corpus.records());
+    let mut summary = format!("{} from {}", counted(live, "record"), counted(inputs.len() as u64, "file"));
+    if superseded > 0 {
+        summary += &format!(", and {} revised or deleted", thousands(superseded));
+    }
+    Ok(Product {
+        files: inputs.iter().map(|input| segment_name(input.checksum)).collect(),
+        summary,
+        figures: json!({"files": inputs.len(), "files_parsed": unread.len(), "records": live, "superseded": superseded}),
+        list: None,
+    })
+}

@@ -1,0 +1,80 @@
+//! The stages. Each turns the products of earlier ones into its own, and skips the tasks whose files exist.
+
+mod count;
+mod evidence;
+mod export;
+mod ingest;
+mod lexicon;
+mod rank;
+mod tag;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use medphrase_ingest::Corpus;
+use medphrase_store::Budget;
+use medphrase_text::WordRule;
+use serde_json::Value;
+
+use crate::error::Result;
+use crate::work::{Product, Products};
+use crate::{Observer, Settings, Stage, Unit};
+
+/// All that a stage may use.
+pub(crate) struct Job<'a> {
+    pub stage: Stage,
+    /// The name, made from its recipe, under which the stage stores its result.
+    pub file: String,
+    pub products: Products<'a>,
+    pub rule: &'a WordRule,
+    /// Worked out once a run, and only if a stage needs it.
+    pub corpus: &'a OnceLock<Corpus>,
+    pub observer: &'a dyn Observer,
+}
+
+impl<'a> Job<'a> {
+    fn settings(&self) -> &'a Settings {
+        &self.products.snapshot.settings
+    }
+
+    fn budget(&self) -> Budget<'a> {
+        Budget { bytes: self.settings().memory as usize, folder: self.products.work.root() }
+    }
+
+    fn path(&self) -> PathBuf {
+        self.products.work.path(&self.file)
+    }
+
+    fn corpus(&self) -> Result<&'a Corpus> {
+        match self.corpus.get() {
+            Some(corpus) => Ok(corpus),
+            None => self.products.corpus().map(|corpus| self.corpus.get_or_init(|| corpus)),
+        }
+    }
+
+    /// Announces some work, and returns the function that reports on it.
+    fn begin(&self, total: u64, unit: Unit) -> impl Fn(u64) + Sync + use<'a> {
+        let observer = self.observer;
+        observer.started(self.stage, total, unit);
+        move |amount| observer.advanced(amount)
+    }
+
+    /// The product of a stage whose only file is [`file`](Self::file).
+    fn product(&self, summary: String, figures: Value) -> Product {
+        Product { files: vec![self.file.clone()], summary, figures, list: None }
+    }
+}
+
+pub(crate) fn run(job: &Job) -> Result<Product> {
+    match job.stage {
+        Stage::Ingest => ingest::ingest(job),
+        Stage::Lexicon => lexicon::lexicon(job),
+        Stage::Count => count::count(job),
+        Stage::Index => count::index(job),
+        Stage::Tag => tag::tag(job),
+        Stage::Features => evidence::features(job),
+        Stage::Discretize => evidence::discretize(job),
+        Stage::Rank => rank::rank(job),
+        Stage::Export => export::export(job),
+    }
+}

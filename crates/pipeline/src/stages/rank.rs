@@ -1,0 +1,120 @@
+//! The `rank` stage: cross training. Each fold is scored by a model that saw only the others, so a good
+//! phrase that the lexicon lacks is never scored by a model that was told it is a negative.
+
+use medphrase_features::{Bins, Candidate, Table};
+use medphrase_learn::{Examples, Layout, Linear, PrecisionCurve};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::Job;
+use crate::Unit;
+use crate::error::Result;
+use crate::ranking::{FOLDS, FoldModel, Ranking, RankingWriter, layout};
+use crate::work::Product;
+
+/// Training takes a hashed sample of about this many rows at most, so its memory does not grow with the corpus.
+const MOST_KNOWN: u64 = 200_000;
+const MOST_UNLABELLED: u64 = 800_000;
+
+/// The training rows, in the order of the index.
+struct Sample {
+    candidates: Vec<Candidate>,
+    bins: Vec<u8>,
+}
+
+impl Sample {
+    fn draw(table: &Table, bins: &Bins) -> Result<Self> {
+        let is_drawn = |candidate: &Candidate| match candidate.is_known() {
+            true => candidate.is_sampled(MOST_KNOWN, table.known()),
+            false => candidate.is_sampled(MOST_UNLABELLED, table.unlabelled()),
+        };
+        let of_group = |group| {
+            let (candidates, rows) = (table.candidates(group)?, bins.rows(group)?);
+            let drawn = candidates
+                .into_iter()
+                .zip(rows.chunks(bins.binnings().len()))
+                .filter(|(candidate, _)| is_drawn(candidate));
+            let (candidates, rows): (Vec<_>, Vec<_>) = drawn.unzip();
+            Ok((candidates, rows.concat()))
+        };
+        let groups: Vec<_> = (0..table.groups()).into_par_iter().map(of_group).collect::<Result<_>>()?;
+        let (candidates, bins): (Vec<_>, Vec<_>) = groups.into_iter().unzip();
+        Ok(Self { candidates: candidates.concat(), bins: bins.concat() })
+    }
+
+    fn rows(&self, layout: &Layout) -> impl Iterator<Item = (&Candidate, &[u8])> {
+        self.candidates.iter().zip(self.bins.chunks(layout.width()))
+    }
+}
+
+fn train(job: &Job, sample: &Sample, layout: &Layout, fold: usize) -> FoldModel {
+    let others = sample.rows(layout).filter(|(candidate, _)| candidate.fold(FOLDS) != fold);
+    let rows: Vec<(&[u8], bool)> = others.map(|(candidate, row)| (row, candidate.is_known())).collect();
+    let (linear, convergence) = Linear::train(Examples { layout, rows: &rows }, job.settings().penalty);
+    if !convergence.converged {
+        job.observer
+            .warn(&format!("the model of fold {} did not converge; a larger penalty would help", fold + 1));
+    }
+    let own = sample.rows(layout).filter(|(candidate, _)| candidate.fold(FOLDS) == fold);
+    let scores: Vec<f64> = own.map(|(_, row)| linear.score(layout, row)).collect();
+    let count = scores.len().max(1) as f64;
+    let mean = scores.iter().sum::<f64>() / count;
+    let deviation = (scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / count).sqrt();
+    FoldModel { linear, mean, deviation: if deviation > 1e-9 { deviation } else { 1.0 } }
+}
+
+pub(super) fn rank(job: &Job) -> Result<Product> {
+    let (table, bins) = (job.products.table()?, job.products.bins()?);
+    let (layout, advance) = (layout(&bins), job.begin(FOLDS as u64, Unit::Steps));
+    let sample = Sample::draw(&table, &bins)?;
+    let models: Vec<FoldModel> =
+        (0..FOLDS).map(|fold| train(job, &sample, &layout, fold)).inspect(|_| advance(1)).collect();
+    let margin = |candidate: &Candidate, row: &[u8]| models[candidate.fold(FOLDS)].margin(&layout, row);
+
+    let advance = job.begin(table.known() + table.unlabelled(), Unit::Rows);
+    let writer = RankingWriter::create(&job.path())?;
+    let score_group = |group| {
+        let (candidates, rows) = (table.candidates(group)?, bins.rows(group)?);
+        let margins: Vec<f32> =
+            candidates.iter().zip(rows.chunks(layout.width())).map(|(head, row)| margin(head, row)).collect();
+        writer.put(group, &margins)?;
+        advance(margins.len() as u64);
+        let scored = candidates.iter().zip(margins);
+        let (known, unlabelled): (Vec<_>, Vec<_>) = scored.partition(|(candidate, _)| candidate.is_known());
+        let few = unlabelled.iter().filter(|(candidate, _)| candidate.is_sampled(50_000, table.unlabelled()));
+        let known: Vec<(usize, f32)> =
+            known.iter().map(|&(candidate, margin)| (candidate.fold(FOLDS), margin)).collect();
+        Ok((known, few.map(|&(_, margin)| margin).collect()))
+    };
+    let (known, few): (Vec<_>, Vec<Vec<f32>>) =
+        (0..table.groups()).into_par_iter().map(score_group).collect::<Result<_>>()?;
+    let known = known.concat();
+    writer.finish(&models, known.iter().map(|&(_, margin)| margin).collect(), few.concat())?;
+
+    let precisions = average_precisions(&table, &Ranking::open(&job.path())?, &known)?;
+    let shown =
+        precisions.map(|precision| precision.map_or("none".into(), |precision| format!("{precision:.3}")));
+    let chance = table.known() as f64 / (table.known() + table.unlabelled()) as f64;
+    let summary =
+        format!("average precision on each fold's known terms: {} (chance is {chance:.3})", shown.join(", "));
+    Ok(job.product(summary, json!({"average_precision": precisions, "chance": chance})))
+}
+
+/// For each fold, how well its model ranks its known terms above its other rows.
+fn average_precisions(
+    table: &Table,
+    ranking: &Ranking,
+    known: &[(usize, f32)],
+) -> Result<[Option<f64>; FOLDS]> {
+    let of_fold = |fold| known.iter().filter(|known| known.0 == fold).map(|known| known.1).collect();
+    let curves: [PrecisionCurve; FOLDS] = std::array::from_fn(|fold| PrecisionCurve::new(of_fold(fold)));
+    (0..table.groups()).into_par_iter().try_for_each(|group| -> Result<()> {
+        for (candidate, &margin) in table.candidates(group)?.iter().zip(ranking.margins(group)?.iter()) {
+            if !candidate.is_known() {
+                curves[candidate.fold(FOLDS)].add_negative(margin);
+            }
+        }
+        Ok(())
+    })?;
+    Ok(curves.map(|curve| curve.average_precision()))
+}

@@ -1,0 +1,122 @@
+//! The work folder: its lock, its manifest and the names of its files.
+
+mod manifest;
+mod products;
+mod sweep;
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use medphrase_store::{Fingerprint, IoContext};
+
+pub(crate) use self::manifest::{Manifest, Product, Snapshot, StageRecord};
+pub(crate) use self::products::Products;
+use crate::Stage;
+use crate::error::{Error, Result};
+use crate::sources::Stamp;
+
+const MANIFEST: &str = "manifest.json";
+/// The first file that a run makes, so it also marks the folder as ours.
+const LOCK: &str = "medphrase.lock";
+pub(crate) const OUT: &str = "out";
+pub(crate) const LIST: &str = "candidates.tsv";
+
+/// The stages that keep files in a folder of their own name.
+fn storing_stages() -> impl Iterator<Item = Stage> {
+    Stage::ALL.into_iter().filter(|&stage| stage != Stage::Export)
+}
+
+/// The name of the segment of the input with this checksum.
+pub(crate) fn segment_name(checksum: Fingerprint) -> String {
+    format!("{}/{checksum}", Stage::Ingest)
+}
+
+pub(crate) struct WorkFolder {
+    root: PathBuf,
+    /// Held by a run until it ends, however it ends.
+    _lock: Option<File>,
+}
+
+impl WorkFolder {
+    pub fn is_one(folder: &Path) -> bool {
+        folder.join(LOCK).exists()
+            || folder.join(MANIFEST).exists() && folder.join(Stage::Ingest.name()).is_dir()
+    }
+
+    /// Opens a folder to read it. A run may be writing meanwhile.
+    pub fn open(root: &Path) -> Result<Self> {
+        if !Self::is_one(root) {
+            return Err(Error::NoWorkFolder(root.to_owned()));
+        }
+        Ok(Self { root: root.to_owned(), _lock: None })
+    }
+
+    /// Opens a folder for a run, making it if need be.
+    pub fn lock(root: &Path) -> Result<Self> {
+        fs::create_dir_all(root).trying_to("create the work folder", root)?;
+        let is_content = |entry: &fs::DirEntry| {
+            let name = entry.file_name();
+            name != "lost+found" && !name.as_encoded_bytes().starts_with(b".")
+        };
+        if fs::read_dir(root).trying_to("read", root)?.flatten().any(|entry| is_content(&entry))
+            && !Self::is_one(root)
+        {
+            return Err(Error::ForeignFolder(root.to_owned()));
+        }
+        let lock =
+            File::options().append(true).create(true).open(root.join(LOCK)).trying_to("write in", root)?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => return Err(Error::Locked(root.to_owned())),
+            locked => locked.trying_to("lock", root)?,
+        }
+        for stage in storing_stages() {
+            fs::create_dir_all(root.join(stage.name())).trying_to("write in", root)?;
+        }
+        let work = Self { root: root.to_owned(), _lock: Some(lock) };
+        work.remove_unfinished()?;
+        Ok(work)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Where a file is, given its name from the work folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    pub fn list_path(&self) -> PathBuf {
+        self.root.join(OUT).join(LIST)
+    }
+
+    pub fn list_stamp(&self) -> Option<Stamp> {
+        Some(self.list_path().metadata().ok()?.into())
+    }
+
+    /// The names from the work folder of a stage's files, in order.
+    pub fn files_of(&self, stage: Stage) -> Result<Vec<String>> {
+        let (folder, mut names) = (self.path(stage.name()), Vec::new());
+        for entry in fs::read_dir(&folder).trying_to("read", &folder)? {
+            names
+                .push(format!("{stage}/{}", entry.trying_to("read", &folder)?.file_name().to_string_lossy()));
+        }
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    /// Whether all that a stage made is still there.
+    pub fn holds(&self, product: &Product) -> bool {
+        product.files.iter().all(|name| self.path(name).exists())
+            && product.list.is_none_or(|written| self.list_stamp() == Some(written))
+    }
+
+    pub fn manifest(&self) -> Result<Manifest> {
+        let path = self.path(MANIFEST);
+        Ok(if path.exists() { Manifest::read(&path)? } else { Manifest::default() })
+    }
+
+    pub fn commit(&self, manifest: &Manifest) -> Result<()> {
+        Ok(manifest.write(&self.path(MANIFEST))?)
+    }
+}

@@ -1,0 +1,89 @@
+//! Writes that a crash cannot leave half done.
+
+use std::fs::{self, File, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+use tempfile::NamedTempFile;
+
+use crate::{IoContext, Result};
+
+/// How the names of unfinished files and folders begin. A later run removes them.
+pub const TEMPORARY_PREFIX: &str = ".unfinished-";
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The umask, not `tempfile`, decides who may read results.
+fn builder(mode: u32) -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(TEMPORARY_PREFIX).permissions(Permissions::from_mode(mode));
+    builder
+}
+
+pub(crate) fn temporary_beside(path: &Path) -> Result<NamedTempFile> {
+    builder(0o666).tempfile_in(folder_of(path)).trying_to("write", path)
+}
+
+pub(crate) fn publish(file: NamedTempFile, path: &Path) -> Result<()> {
+    file.as_file().sync_all().trying_to("write", path)?;
+    file.persist(path).trying_to("write", path)?;
+    sync(folder_of(path))
+}
+
+fn sync(path: &Path) -> Result<()> {
+    File::open(path).and_then(|file| file.sync_all()).trying_to("write", path)
+}
+
+/// Replaces the file at `path`, so that a reader finds the old bytes or the new.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = temporary_beside(path)?;
+    file.write_all(bytes).trying_to("write", path)?;
+    publish(file, path)
+}
+
+/// Replaces `folder` in one step with the files that `fill` writes into a new one.
+/// What the old folder holds under other names, such as a reviewer's notes, is carried over.
+pub fn replace_folder<T>(folder: &Path, fill: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    fs::create_dir_all(folder).trying_to("create", folder)?;
+    // A link to a folder on another disk stays a link.
+    let folder = &folder.canonicalize().trying_to("open", folder)?;
+    let staging = builder(0o777).tempdir_in(folder_of(folder)).trying_to("write", folder)?;
+    let new = staging.path();
+    let outcome = fill(new)?;
+    for entry in fs::read_dir(new).trying_to("read", new)? {
+        sync(&entry.trying_to("read", new)?.path())?;
+    }
+    link_missing(folder, new)?;
+    sync(new)?;
+    if renameat_with(CWD, new, CWD, folder, RenameFlags::EXCHANGE).is_err() {
+        // Network file systems cannot swap folders; there each file is replaced on its own.
+        for entry in fs::read_dir(new).trying_to("read", new)? {
+            let name = entry.trying_to("read", new)?.file_name();
+            if new.join(&name).is_file() {
+                fs::rename(new.join(&name), folder.join(&name)).trying_to("write", folder)?;
+            }
+        }
+    }
+    sync(folder_of(folder))?;
+    Ok(outcome)
+}
+
+fn link_missing(old: &Path, new: &Path) -> Result<()> {
+    for entry in fs::read_dir(old).trying_to("read", old)? {
+        let entry = entry.trying_to("read", old)?;
+        let (source, target) = (entry.path(), new.join(entry.file_name()));
+        if entry.file_type().trying_to("read", &source)?.is_dir() {
+            fs::create_dir(&target).trying_to("create", &target)?;
+            link_missing(&source, &target)?;
+        } else if !target.exists() {
+            fs::hard_link(&source, &target)
+                .or_else(|_| fs::copy(&source, &target).map(drop))
+                .trying_to("keep", &source)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! What the perceptron sees of a token, as rows of its weight table.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::Coarse;
+
+const ROW_BITS: u32 = 17;
+pub(super) const ROWS: usize = 1 << ROW_BITS;
+
+/// A token bears on the tags of the two before it, its own, and the two after it.
+pub(super) const WINDOW: usize = 5;
+
+/// Stands for the tokens beyond either end of a sentence. No token is empty.
+pub(super) const EDGE: &str = "";
+/// The two tags before a sentence's first.
+pub(super) const START: [u8; 2] = [Coarse::COUNT as u8; 2];
+
+#[inline]
+fn row(hash: u64, template: u64) -> u32 {
+    ((hash ^ template.wrapping_mul(0xd6e8_feb8_6659_fd93)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        >> (64 - ROW_BITS)) as u32
+}
+
+/// Hashes of a token's spelling, which are computed once for each distinct token.
+#[derive(Clone, Copy)]
+pub(super) struct Spelling {
+    pub word: u64,
+    shape: u64,
+    suffixes: [u64; 5],
+    prefixes: [u64; 3],
+    /// What follows its last hyphen, so that `dose-dependent` teaches `dependent`.
+    head: u64,
+}
+
+impl Spelling {
+    pub fn of(token: &str) -> Self {
+        let lower = token.to_lowercase();
+        let bytes = lower.as_bytes();
+        let hash = |bytes: &[u8]| xxh3_64_with_seed(bytes, 0);
+        Self {
+            word: hash(bytes),
+            shape: shape(token),
+            suffixes: [1, 2, 3, 4, 5].map(|length| hash(&bytes[bytes.len().saturating_sub(length)..])),
+            prefixes: [2, 3, 5].map(|length| hash(&bytes[..bytes.len().min(length)])),
+            head: hash(bytes.rsplit(|&byte| byte == b'-').next().unwrap_or(bytes)),
+        }
+    }
+
+    /// Calls `visit` with the rows that this token adds when it stands at `slot` of the window.
+    #[inline]
+    pub fn for_each_row(&self, slot: usize, mut visit: impl FnMut(u32)) {
+        let Self { word, shape, suffixes: [s1, s2, s3, s4, s5], prefixes: [p2, p3, p5], head } = *self;
+        let hashes: &[u64] = match slot {
+            2 => &[word, head, shape, s1, s2, s3, s4, s5, p2, p3, p5, shape ^ s2.rotate_left(9)],
+            1 | 3 => &[word, shape, s2, s3],
+            _ => &[word, s2],
+        };
+        (0..).zip(hashes).for_each(|(template, &hash)| visit(row(hash, 16 * slot as u64 + template)));
+    }
+}
+
+/// The rows that join a token to its neighbours and to the two tags before it.
+#[inline]
+pub(super) fn joint_rows([previous, word, next]: [u64; 3], [older, latest]: [u8; 2]) -> [u32; 5] {
+    let (older, latest) = (u64::from(older), u64::from(latest));
+    [
+        row(previous.rotate_left(17) ^ word, 100),
+        row(word.rotate_left(17) ^ next, 101),
+        row(word, 128 + latest),
+        row(0, 160 + latest),
+        row(0, 256 + 16 * older + latest),
+    ]
+}
+
+/// The kinds of a token's characters, with repeats dropped: `IL-2Ra` is upper, `-`, digit, upper, lower.
+fn shape(token: &str) -> u64 {
+    let kind = |character: char| match character {
+        _ if character.is_lowercase() => 1,
+        _ if character.is_uppercase() => 2,
+        _ if character.is_numeric() => 3,
+        '-' => 4,
+        _ => 5,
+    };
+    let append =
+        |shape: u64, kind| if shape & 7 == kind || shape >> 12 != 0 { shape } else { shape << 3 | kind };
+    token.chars().map(kind).fold(0, append).wrapping_mul(0x2545_f491_4f6c_dd1d)
+}

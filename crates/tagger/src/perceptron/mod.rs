@@ -1,0 +1,101 @@
+//! The built-in tagger: a greedy averaged perceptron over the coarse tags (Collins, 2002).
+
+mod features;
+mod train;
+
+use medphrase_store::Fingerprint;
+use medphrase_text::Tokenized;
+
+use self::features::{EDGE, ROWS, START, Spelling, WINDOW, joint_rows};
+pub use self::train::{Example, read_examples};
+use crate::{Coarse, Error, Tagger, Tags};
+
+/// One weight for each tag, padded so that a row is added in one vector instruction.
+const LANES: usize = 16;
+type Scores = [i16; LANES];
+
+/// A tagger that needs nothing installed.
+pub struct Perceptron {
+    rows: Box<[[i8; LANES]]>,
+}
+
+/// What a distinct token adds to the scores at each place of the window.
+struct Prepared {
+    scores: [Scores; WINDOW],
+    word: u64,
+}
+
+#[inline]
+fn add<T: Copy + Into<i16>>(scores: &mut Scores, row: &[T; LANES]) {
+    scores.iter_mut().zip(row).for_each(|(score, &weight)| *score = score.wrapping_add(weight.into()));
+}
+
+/// The tag with the highest score. No sum of 29 one-byte weights overflows 13 bits, so 32 bits hold both.
+#[inline]
+fn best(scores: &Scores) -> u8 {
+    let ranked = (0..).zip(&scores[..Coarse::COUNT]).map(|(tag, &score)| i32::from(score) << 4 | (15 - tag));
+    15 - (ranked.max().unwrap_or(0) & 15) as u8
+}
+
+impl Perceptron {
+    /// The tagger trained on the GENIA and CRAFT treebanks.
+    pub fn built_in() -> Result<Self, Error> {
+        Self::from_bytes(include_bytes!("../../data/weights.bin"))
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) made.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let pad = |row: &[u8]| std::array::from_fn(|lane| row.get(lane).map_or(0, |&weight| weight as i8));
+        let is_whole = bytes.len() == ROWS * Coarse::COUNT;
+        is_whole.then(|| Self { rows: bytes.chunks(Coarse::COUNT).map(pad).collect() }).ok_or(Error::Weights)
+    }
+
+    /// The weights: a signed byte for each tag of each row.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.rows.iter().flat_map(|row| &row[..Coarse::COUNT]).map(|&weight| weight as u8).collect()
+    }
+
+    fn prepare(&self, token: &str) -> Prepared {
+        let (spelling, mut scores) = (Spelling::of(token), [[0; LANES]; WINDOW]);
+        for (slot, scores) in scores.iter_mut().enumerate() {
+            spelling.for_each_row(slot, |row| add(scores, &self.rows[row as usize]));
+        }
+        Prepared { scores, word: spelling.word }
+    }
+}
+
+impl Tagger for Perceptron {
+    fn identity(&self) -> String {
+        format!("perceptron {}", Fingerprint::of_bytes(bytemuck::cast_slice(&self.rows)))
+    }
+
+    fn batch_size(&self) -> usize {
+        usize::MAX
+    }
+
+    fn tag(&self, text: &Tokenized, sentences: &[u32], tags: &mut Tags) -> Result<(), Error> {
+        let codes =
+            Coarse::all().iter().map(|class| tags.code(class.name())).collect::<Result<Vec<_>, _>>()?;
+        let prepared: Vec<Prepared> = text.dictionary.iter().map(|token| self.prepare(token)).collect();
+        let edge = self.prepare(EDGE);
+        let mut padded = Vec::new();
+        for &sentence in sentences {
+            let tokens = text.sentence(sentence).iter().map(|token| &prepared[token.id() as usize]);
+            padded.clear();
+            padded.extend([&edge; 2].into_iter().chain(tokens).chain([&edge; 2]));
+            let mut history = START;
+            for (window, code) in
+                padded.windows(WINDOW).zip(tags.codes_mut(text.span(sentence..sentence + 1)))
+            {
+                let mut scores = [0; LANES];
+                window.iter().enumerate().for_each(|(slot, token)| add(&mut scores, &token.scores[slot]));
+                for row in joint_rows([window[1].word, window[2].word, window[3].word], history) {
+                    add(&mut scores, &self.rows[row as usize]);
+                }
+                history = [history[1], best(&scores)];
+                *code = codes[usize::from(history[1])];
+            }
+        }
+        Ok(())
+    }
+}

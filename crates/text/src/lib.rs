@@ -1,0 +1,23 @@
+//! From bytes to words: users' files, tokens, sentences, and the rules that say what a word is.
+//!
+//! [`Tokenized`] text depends on no setting and spells its source again. A [`WordRule`] reads it as
+//! [`Word`]s with keys; corpus, lexicon and queries all pass through the same rule. Time is linear in the
+//! text. Memory is four bytes a token, and each distinct token is stored and examined once.
+
+mod dictionary;
+mod rule;
+mod sentences;
+mod source;
+mod stopwords;
+mod tokenized;
+mod tokens;
+
+pub use dictionary::{Dictionary, Interner};
+pub use rule::{Role, Word, WordReader, WordRule, runs};
+pub use source::{Lines, SourceError, open};
+pub use stopwords::StopWords;
+pub use tokenized::{BOUNDARY, Token, Tokenized, Tokenizer};
+pub use tokens::is_word;
+
+/// The most words that a phrase can be set to have.
+pub const MAX_WORDS: usize = 12;

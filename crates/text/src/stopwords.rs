@@ -1,0 +1,46 @@
+use std::path::Path;
+
+use hashbrown::HashSet;
+
+use crate::rule::lower_case;
+use crate::{Lines, SourceError};
+
+/// The words that end a phrase.
+#[derive(Clone, Debug)]
+pub struct StopWords(HashSet<String>);
+
+impl StopWords {
+    /// The 313 stop words of W. John Wilbur's group at NCBI, which are in the public domain.
+    pub fn built_in() -> Self {
+        include_str!("../data/stopwords.txt").split_whitespace().collect()
+    }
+
+    /// Reads words that are parted by white space, commas or semicolons. A `#` starts a comment.
+    pub fn read(path: &Path) -> Result<Self, SourceError> {
+        let (mut lines, mut words) = (Lines::open(path)?, HashSet::new());
+        while let Some((_, line)) = lines.next_line()? {
+            let listed = line.split_once('#').map_or(line, |(listed, _)| listed);
+            let parted = listed.split(|mark: char| mark.is_whitespace() || matches!(mark, ',' | ';' | '"'));
+            words.extend(parted.filter(|word| !word.is_empty()).map(lower_case));
+        }
+        Ok(Self(words))
+    }
+
+    /// Whether a lower-case word is on the list.
+    pub fn contains(&self, word: &str) -> bool {
+        self.0.contains(word)
+    }
+
+    /// The words in alphabetical order.
+    pub fn sorted(&self) -> Vec<&str> {
+        let mut words: Vec<&str> = self.0.iter().map(String::as_str).collect();
+        words.sort_unstable();
+        words
+    }
+}
+
+impl<'a> FromIterator<&'a str> for StopWords {
+    fn from_iter<Words: IntoIterator<Item = &'a str>>(words: Words) -> Self {
+        Self(words.into_iter().map(lower_case).collect())
+    }
+}

@@ -1,0 +1,74 @@
+//! What a token is: a run of letters and digits with their combining marks, or one other character.
+
+use unicode_general_category::{GeneralCategory as Category, get_general_category};
+
+fn is_letter_or_digit(character: char) -> bool {
+    if character.is_ascii() {
+        return character.is_ascii_alphanumeric();
+    }
+    matches!(
+        get_general_category(character),
+        Category::UppercaseLetter
+            | Category::LowercaseLetter
+            | Category::TitlecaseLetter
+            | Category::ModifierLetter
+            | Category::OtherLetter
+            | Category::DecimalNumber
+            | Category::LetterNumber
+            | Category::OtherNumber
+    )
+}
+
+pub(crate) fn is_combining_mark(character: char) -> bool {
+    matches!(character, '\u{300}'..='\u{36f}')
+}
+
+/// White space, with the four separators of ASCII that Unicode's own list leaves out.
+fn is_space(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\x1c'..='\x1f')
+}
+
+/// Whether a token is made of letters and digits, rather than a mark of punctuation or a symbol.
+pub fn is_word(token: &str) -> bool {
+    token.chars().next().is_some_and(is_letter_or_digit)
+}
+
+const ASCII_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 128 {
+        table[byte] = (byte as u8).is_ascii_alphanumeric();
+        byte += 1;
+    }
+    table
+};
+
+/// Calls `visit` with each token, and with whether white space precedes it.
+#[inline]
+pub(crate) fn for_each_token<'a>(text: &'a str, mut visit: impl FnMut(&'a str, bool)) {
+    let bytes = text.as_bytes();
+    let (mut at, mut spaced) = (0, false);
+    while let Some(&byte) = bytes.get(at) {
+        let start = at;
+        if byte == b' ' {
+            (at, spaced) = (at + 1, true);
+            continue;
+        }
+        while bytes.get(at).is_some_and(|&byte| ASCII_WORD[byte as usize]) {
+            at += 1;
+        }
+        if at == start || bytes.get(at).is_some_and(|byte| !byte.is_ascii()) {
+            let Some(first) = text[start..].chars().next() else { break };
+            if is_space(first) {
+                (at, spaced) = (start + first.len_utf8(), true);
+                continue;
+            }
+            at = if is_letter_or_digit(first) { end_of_word(text, at) } else { start + first.len_utf8() };
+        }
+        visit(&text[start..at], std::mem::take(&mut spaced));
+    }
+}
+
+fn end_of_word(text: &str, from: usize) -> usize {
+    let ends_word = |character| !is_letter_or_digit(character) && !is_combining_mark(character);
+    text[from..].find(ends_word).map_or(text.len(), |length| from + length)
+}

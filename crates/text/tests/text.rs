@@ -1,0 +1,83 @@
+//! Tokens, sentences, runs and lines.
+
+use medphrase_text::{BOUNDARY, Lines, SourceError, StopWords, Tokenized, Tokenizer, WordRule, runs};
+
+fn tokenize(passage: &str) -> Tokenized {
+    let mut tokenizer = Tokenizer::default();
+    tokenizer.push_passage(passage);
+    tokenizer.finish()
+}
+
+fn sentences(passage: &str) -> Vec<String> {
+    let text = tokenize(passage);
+    (0..text.sentence_ends.len() as u32).map(|sentence| text.spell(text.sentence(sentence))).collect()
+}
+
+/// The runs of a passage, with `|` between them.
+fn read(rule: &WordRule, passage: &str) -> String {
+    let text = tokenize(passage);
+    let (mut reader, mut words, mut found) = (rule.reader(&text.dictionary), Vec::new(), Vec::new());
+    for sentence in 0..text.sentence_ends.len() as u32 {
+        reader.read(text.sentence(sentence), &mut words);
+        for run in runs(&words) {
+            found.push(run.iter().map(|word| reader.keys().get(word.key)).collect::<Vec<_>>().join(" "));
+        }
+    }
+    found.join("|")
+}
+
+#[test]
+fn tokens_spell_their_source_with_plain_spaces() {
+    let text = tokenize(" IL-2\u{2009}(5\u{a0}μg),\u{2028}cafe\u{301}s ");
+    assert_eq!(text.spell(&text.tokens), "IL-2 (5 μg), cafe\u{301}s");
+    assert_eq!(text.tokens.len(), 9);
+}
+
+#[test]
+fn abbreviations_do_not_end_sentences() {
+    let expected = [
+        "E. coli and Nostoc sp. PCC 7120 grew (Ode et al. 1990), e.g. In broth.",
+        "p53 fell by 0.5.",
+        "Why (we asked)?",
+        "They lacked vitamin D.",
+        "It rose.",
+    ];
+    assert_eq!(sentences(&expected.join(" ")), expected);
+}
+
+#[test]
+fn a_boundary_ends_a_run_and_prints_nothing() {
+    let passage = format!("lay summary{BOUNDARY}Heart failure {BOUNDARY}rates");
+    assert_eq!(read(&WordRule::paper(StopWords::built_in()), &passage), "lay summary|heart failure|rates");
+    let text = tokenize(&passage);
+    assert_eq!(text.spell(&text.tokens), "lay summaryHeart failure rates");
+}
+
+#[test]
+fn the_papers_rule_ends_runs_at_punctuation_and_stop_words() {
+    let rule = WordRule::paper(StopWords::built_in());
+    assert_eq!(
+        read(&rule, "The Insulin-like growth factor of Sjo\u{308}gren's x_y disease"),
+        "insulin|growth factor|sjögren|s x|y disease"
+    );
+}
+
+fn lines(bytes: &[u8]) -> Result<Vec<String>, SourceError> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), bytes).unwrap();
+    let (mut lines, mut found) = (Lines::open(file.path())?, Vec::new());
+    while let Some((_, line)) = lines.next_line()? {
+        found.push(line.to_owned());
+    }
+    Ok(found)
+}
+
+#[test]
+fn lines_are_the_same_however_they_were_saved() {
+    let utf16: Vec<u8> = "\u{feff}é\r\n\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in ["é\n\nb\n".as_bytes(), "\u{feff}é\r\n\r\nb".as_bytes(), "é\r\rb\r".as_bytes(), &utf16] {
+        assert_eq!(lines(bytes).unwrap(), ["é", "", "b"]);
+    }
+    assert!(matches!(lines(b"a\nb\xe9\n"), Err(SourceError::NotText { line: 2, .. })));
+    assert!(matches!(lines(b"\n<!DOCTYPE HTML>"), Err(SourceError::WebPage { .. })));
+}
