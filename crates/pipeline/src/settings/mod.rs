@@ -137,7 +137,7 @@ impl Request {
             ranker: given.ranker.unwrap_or(Ranker::Huber),
             penalty: within(
                 "penalty",
-                given.penalty.unwrap_or(100.0),
+                given.penalty.unwrap_or(300.0),
                 1e-3..=1e9,
                 "from 0.001 to a billion",
             )?,

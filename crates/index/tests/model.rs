@@ -1,0 +1,145 @@
+//! Counts, through runs, merges and updates, against a model that counts the slow and obvious way.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use medphrase_index::{Finder, Index, Tally, build};
+use medphrase_ingest::{Corpus, Segment, ingest};
+use medphrase_ngram::{Run, plan};
+use medphrase_store::{Budget, Fingerprint};
+use medphrase_text::{Role, StopWords, WordRule};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+type Counts = BTreeMap<Vec<String>, Tally>;
+
+/// The runs of a document, as keys and whether each may end a phrase.
+fn runs(rule: &WordRule, document: &str) -> Vec<Vec<(String, bool)>> {
+    let words = rule.read_phrase(document);
+    let runs = words.chunk_by(|_, next| next.0.continues).filter(|run| run[0].0.role != Role::Stop);
+    runs.map(|run| run.iter().map(|(word, key)| (key.clone(), word.role == Role::Content)).collect())
+        .collect()
+}
+
+fn model(rule: &WordRule, documents: &[&String], max_words: usize) -> Counts {
+    let mut counts = Counts::new();
+    for document in documents {
+        let (mut anywhere, mut phrases) = (BTreeMap::<Vec<String>, i64>::new(), Counts::new());
+        for run in runs(rule, document) {
+            for start in 0..run.len() {
+                for end in start + 1..=run.len().min(start + max_words) {
+                    let gram: Vec<String> = run[start..end].iter().map(|word| word.0.clone()).collect();
+                    *anywhere.entry(gram.clone()).or_default() += 1;
+                    if gram.len() > 1 && run[start].1 && run[end - 1].1 {
+                        let (preceded, followed) = ((start > 0).into(), (end < run.len()).into());
+                        *phrases.entry(gram).or_default() +=
+                            Tally { occurrences: 1, preceded, followed, ..Tally::default() };
+                    }
+                }
+            }
+        }
+        for (gram, tally) in phrases {
+            let (suffixes, prefixes) = (anywhere[&gram[1..]], anywhere[&gram[..gram.len() - 1]]);
+            *counts.entry(gram).or_default() += Tally { documents: 1, suffixes, prefixes, ..tally };
+        }
+    }
+    counts
+}
+
+fn segment(folder: &Path, number: usize, documents: &[String]) -> Segment {
+    let (text, stored) = (folder.join(format!("{number}.txt")), folder.join(format!("{number}.segment")));
+    if !stored.exists() {
+        std::fs::write(&text, documents.join("\n")).unwrap();
+        ingest(&text, &stored, Fingerprint::of([number]), number % 2, &|_| {}).unwrap();
+    }
+    Segment::open(&stored).unwrap()
+}
+
+fn check(rule: &WordRule, files: &[Vec<String>], history: &[Vec<bool>], max_words: usize, min_count: i64) {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, mut stored) = (folder.path(), Vec::new());
+    for present in history {
+        let segments = |wanted| {
+            (0..files.len())
+                .filter(move |&file| present[file] == wanted)
+                .map(|file| segment(folder, file, &files[file]))
+        };
+        let (corpus, departed) =
+            (Corpus::new(segments(true).collect()).unwrap(), Vec::from_iter(segments(false)));
+        for task in plan(&corpus, &departed, &stored, 0) {
+            let path = folder.join(format!("{}.run", stored.len()));
+            task.count(rule, max_words, &path, &|_| {}).unwrap();
+            stored.push(Run::open(&path).unwrap());
+        }
+        assert!(plan(&corpus, &departed, &stored, 0).is_empty());
+        build(&stored, min_count as u64, Budget { bytes: 0, folder }, &folder.join("index"), &|_| {})
+            .unwrap();
+        let index = Index::open(&folder.join("index")).unwrap();
+
+        let documents: Vec<&String> =
+            files.iter().zip(present).filter(|file| *file.1).flat_map(|file| file.0).collect();
+        let all = model(rule, &documents, max_words);
+        let expected = all
+            .iter()
+            .filter(|(_, tally)| tally.occurrences >= min_count)
+            .map(|(gram, tally)| (gram.join(" "), *tally));
+        let found = (0..index.rows()).map(|row| (index.key(row), *index.row(row).tally));
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(expected));
+        for id in 0..index.vocabulary() as u32 {
+            let (word, counts) = (index.word(id), index.word_counts(id));
+            assert_eq!(counts.begins, all.keys().filter(|gram| gram[0] == word).count() as u64);
+            assert_eq!(counts.ends, all.keys().filter(|gram| gram[gram.len() - 1] == word).count() as u64);
+        }
+        check_finder(rule, &corpus, &index);
+    }
+}
+
+/// A second scan finds each row as often as it was counted, and its statistics are finite.
+fn check_finder(rule: &WordRule, corpus: &Corpus, index: &Index) {
+    let (mut seen, mut words, mut matches) = (vec![0; index.rows() as usize], Vec::new(), Vec::new());
+    for block in corpus.blocks() {
+        let text = block.segment().block(block.number).unwrap().text;
+        let (mut reader, mut finder) = (rule.reader(&text.dictionary), Finder::new(index));
+        for sentence in 0..text.sentence_ends.len() as u32 {
+            reader.read(text.sentence(sentence), &mut words);
+            finder.find(reader.keys(), &words, &mut matches);
+            matches.iter().for_each(|found| seen[found.row as usize] += 1);
+        }
+    }
+    for row in 0..index.rows() {
+        assert_eq!(seen[row as usize], index.row(row).tally.occurrences);
+        assert!(index.statistics(index.row(row)).iter().all(|value| value.is_finite()));
+    }
+}
+
+fn rules() -> Vec<WordRule> {
+    vec![WordRule::paper(StopWords::built_in())]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_history_of_files_gives_the_models_counts(
+        files in prop::collection::vec(prop::collection::vec("((cell|Cell|cells|b|é|of|the|was|7)( | | | |-|, )){1,40}", 1..6), 3),
+        history in prop::collection::vec(prop::collection::vec(any::<bool>(), 3), 1..4),
+        max_words in 2..=7usize,
+        min_count in 1..=3i64,
+    ) {
+        rules().iter().for_each(|rule| check(rule, &files, &history, max_words, min_count));
+    }
+}
+
+#[test]
+fn a_word_repeated_hundreds_of_times_is_counted_exactly() {
+    let files = [vec!["again cell ".repeat(200), "cell ".repeat(700)]];
+    rules().iter().for_each(|rule| check(rule, &files, &[vec![true]], 12, 1));
+}
+
+#[test]
+fn a_large_vocabulary_spans_partitions() {
+    let line =
+        |line: usize| (0..60).map(|word| format!("w{} ", (line * 7 + word * word) % 311)).collect::<String>();
+    let files = [Vec::from_iter((0..150).map(line)), Vec::from_iter((100..250).map(line))];
+    check(&rules()[0], &files, &[vec![true, true], vec![false, true]], 3, 2);
+}

@@ -1,0 +1,74 @@
+"""What the benchmarks and the checks on real data share: where things are, and how a run is measured."""
+
+import contextlib
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = Path(os.environ.get("MEDPHRASE", ROOT / "target/release/medphrase"))
+SHARED = Path(os.environ.get("MEDPHRASE_SHARED", ROOT.parent / "shared"))
+CORPUS = SHARED / "data/medline"
+NLM_FILES = sorted(CORPUS.glob("pubmed*.xml.gz"))
+SPLIT = SHARED / "data/hidden-terms"
+KNOWN = SPLIT / "known.txt.gz"
+HIDDEN_TERMS = SHARED / "reference/hidden_terms.py"
+
+Argument = str | Path | int
+
+
+@dataclass
+class Measure:
+    seconds: float
+    peak_anonymous_bytes: int
+
+
+def output(*command: Argument) -> str:
+    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def measure(*command: Argument) -> Measure:
+    """Runs a command, and looks at its anonymous memory every few milliseconds."""
+    with tempfile.TemporaryFile("w+") as log:
+        start, peak = time.perf_counter(), 0
+        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=log)
+        while process.poll() is None:
+            with contextlib.suppress(OSError):
+                if found := re.search(r"RssAnon:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+                    peak = max(peak, int(found[1]) * 1024)
+            time.sleep(0.005)
+        if process.returncode:
+            log.seek(0)
+            sys.exit(f"{command} failed:\n{log.read()}")
+        return Measure(time.perf_counter() - start, peak)
+
+
+def run(work: Path, *arguments: Argument) -> Measure:
+    return measure(BINARY, "run", "--work", work, "--config", os.devnull, *arguments)
+
+
+def documents(work: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in output(BINARY, "documents", "--work", work).split("\n") if line]
+
+
+def stages(work: Path) -> dict[str, dict[str, Any]]:
+    status = json.loads(output(BINARY, "status", "--json", "--work", work))
+    return {stage["stage"]: stage for stage in status["stages"]}
+
+
+def list_of(work: Path) -> Path:
+    return work / "out/candidates.tsv"
+
+
+def score(ranking: Path, split: Path = SPLIT) -> dict[str, float]:
+    """The hidden-terms benchmark's figures for a ranking."""
+    judges = sorted((SHARED / "data/judges").glob("*.gz"))
+    figures: dict[str, float] = json.loads(output(sys.executable, HIDDEN_TERMS, "score", split, ranking, *judges))
+    return figures

@@ -1,0 +1,10 @@
+//! End-to-end tests of the real binary, each in a folder of its own.
+
+mod bridge;
+mod failures;
+mod lexicon;
+mod ranking;
+mod records;
+mod resume;
+mod settings;
+mod support;

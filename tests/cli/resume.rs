@@ -1,0 +1,50 @@
+//! Only what changed is done again.
+
+use crate::support::{Desk, sample_records, set};
+
+#[test]
+fn a_changed_setting_reruns_only_the_stages_that_read_it() {
+    let desk = Desk::new();
+    assert_eq!(desk.ok("run sample.xml --until index").stages_run(), ["ingest", "lexicon", "count", "index"]);
+    assert_eq!(desk.ok("run sample.xml").stages_run(), ["tag", "features", "discretize", "rank", "export"]);
+    assert!(desk.ok("run sample.xml --threads 1 --memory 1G").stages_run().is_empty());
+
+    desk.write("pipeline.toml", "penalty = 5");
+    let status = desk.ok("status").stdout;
+    let rank = status.lines().find(|line| line.starts_with("rank")).unwrap();
+    assert!(rank.contains("stale") && rank.contains("penalty changed from 300 to 5"), "{rank}");
+    assert_eq!(status.matches(" done ").count(), 7);
+    assert_eq!(desk.ok("run sample.xml").stages_run(), ["rank", "export"]);
+
+    assert_eq!(desk.ok("run sample.xml --min-count 4").stages_run()[0], "index");
+    desk.write("terms.txt", desk.column("work", "phrase")[..40].join("\n"));
+    assert_eq!(
+        desk.ok("run sample.xml --min-count 4 --lexicon terms.txt").stages_run()[..2],
+        ["lexicon", "tag"]
+    );
+    assert_eq!(desk.figure("work", "tag", "sentences_tagged"), 0);
+}
+
+#[test]
+fn a_stopped_run_keeps_its_finished_files() {
+    let desk = Desk::new();
+    let records = sample_records();
+    desk.write("in/1.xml", set(&records[..200].concat()));
+    desk.write("in/2.xml", "<PubmedArticleSet>");
+    desk.fails("run in --threads 1", 1, &["2.xml"]);
+    desk.write("in/2.xml", set(&records[200..].concat()));
+    desk.ok("run in");
+    assert_eq!(desk.figure("work", "ingest", "files_parsed"), 1);
+    desk.ok("run sample.xml --work fresh");
+    assert_eq!(desk.list("work"), desk.list("fresh"));
+}
+
+#[test]
+fn a_list_that_was_edited_or_removed_is_written_again() {
+    let desk = Desk::new();
+    desk.ok("run sample.xml");
+    let list = desk.list("work");
+    desk.write("work/out/candidates.tsv", "edited");
+    assert_eq!(desk.ok("run sample.xml").stages_run(), ["export"]);
+    assert_eq!(desk.list("work"), list);
+}

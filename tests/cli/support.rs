@@ -1,0 +1,135 @@
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::Value;
+
+pub const SAMPLE: &str = include_str!("../../sample/records.xml");
+
+pub struct Output {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    /// The stages that ran, as opposed to being reused.
+    pub fn stages_run(&self) -> Vec<&str> {
+        let words = self.stderr.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+        words.filter(|words| words.get(3) == Some(&"s")).map(|words| words[1]).collect()
+    }
+}
+
+/// A scratch folder that holds the sample as `sample.xml`.
+pub struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        desk.write("sample.xml", SAMPLE);
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn list(&self, work: &str) -> String {
+        self.read(&format!("{work}/out/candidates.tsv"))
+    }
+
+    /// One column of the list in `work`.
+    pub fn column(&self, work: &str, name: &str) -> Vec<String> {
+        let list = self.list(work);
+        let column = list.lines().next().unwrap().split('\t').position(|header| header == name).unwrap();
+        list.lines().skip(1).map(|line| line.split('\t').nth(column).unwrap().to_owned()).collect()
+    }
+
+    /// Arguments are parted by spaces, except within single quotes.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_medphrase"));
+        for (place, part) in arguments.split('\'').enumerate() {
+            if place % 2 == 1 {
+                command.arg(part)
+            } else {
+                command.args(part.split_whitespace())
+            };
+        }
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn try_to(&self, arguments: &str) -> Output {
+        let output = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Output { code: output.status.code(), stdout, stderr }
+    }
+
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> Output {
+        let output = self.try_to(arguments);
+        assert_eq!(output.code, Some(0), "{arguments}: {}", output.stderr);
+        output
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.ok(arguments).stdout).unwrap()
+    }
+
+    /// Expects exit `code` and one error that holds each of `phrases`.
+    #[track_caller]
+    pub fn fails(&self, arguments: &str, code: i32, phrases: &[&str]) {
+        let output = self.try_to(arguments);
+        assert_eq!(output.code, Some(code), "{arguments}: {}", output.stderr);
+        let (_, error) = output.stderr.split_once("error: ").unwrap();
+        assert!(phrases.iter().all(|phrase| error.contains(phrase)), "{phrases:?} not all in: {error}");
+    }
+
+    pub fn documents(&self, work: &str) -> Vec<Value> {
+        self.ok(&format!("documents --work {work}"))
+            .stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    /// One figure of one stage, from `status`.
+    pub fn figure(&self, work: &str, stage: &str, name: &str) -> Value {
+        let status = self.json(&format!("status --json --work {work}"));
+        status["stages"].as_array().unwrap().iter().find(|status| status["stage"] == stage).unwrap()["figures"][name].clone()
+    }
+}
+
+pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A record with `article` inside its `Article`, and `rest` after it.
+pub fn record(pmid: u64, article: &str, rest: &str) -> String {
+    format!(
+        "<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID><Article>{article}</Article>{rest}</MedlineCitation></PubmedArticle>"
+    )
+}
+
+pub fn set(records: &str) -> String {
+    format!("<?xml version=\"1.0\"?>\n<PubmedArticleSet>\n{records}\n</PubmedArticleSet>\n")
+}
+
+/// The records of the sample, each as XML.
+pub fn sample_records() -> Vec<&'static str> {
+    let start = SAMPLE.find("<PubmedArticle>").unwrap();
+    SAMPLE[start..].split_inclusive("</PubmedArticle>").filter(|record| record.contains("<PMID")).collect()
+}

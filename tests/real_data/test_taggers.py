@@ -1,0 +1,26 @@
+"""The built-in tagger against its test sets, and spaCy through the bridge."""
+
+import json
+import os
+
+from harness import BINARY, ROOT, SHARED, output, run
+
+EXAMPLE = ["cargo", "run", "--quiet", "--release", "--package", "medphrase-tagger", "--example"]
+
+
+def test_the_built_in_tagger_gets_98_percent_right():
+    lines = output(*EXAMPLE, "score", *(SHARED / "data/pos").glob("*.test.tsv.gz")).splitlines()
+    assert [float(line.split("\t")[1]) >= 0.98 for line in lines] == [True, True]
+
+
+def test_retraining_gives_the_shipped_weights(tmp_path):
+    output(*EXAMPLE, "train", tmp_path / "weights", *sorted((SHARED / "data/pos").glob("*.train.tsv.gz")))
+    assert (tmp_path / "weights").read_bytes() == (ROOT / "crates/tagger/data/weights.bin").read_bytes()
+
+
+def test_spacy_tags_real_records(tmp_path):
+    command = f"'{os.environ['SPACY_PYTHON']}' '{ROOT}/scripts/spacy_tagger.py'"
+    records = SHARED / "data/medline-formats/medline16n0902.xml.gz"
+    run(tmp_path, records, "--profile", "paper", "--candidates", "all", "--tagger-command", command)
+    explained = json.loads(output(BINARY, "explain", "risk factors", "--json", "--work", tmp_path))
+    assert {feature["name"]: feature["value"] for feature in explained["features"]}["tn"] == "NNS"
