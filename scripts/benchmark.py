@@ -30,9 +30,8 @@ def main(rounds: str = "3") -> None:
                 disk = sum(stage["bytes"] for stage in stages(Path(folder)).values())
         seconds, gzip = statistics.median(one.seconds for one in ours), statistics.median(gzips)
         peak = max(one.peak_anonymous_bytes for one in ours)
-        print(
-            f"| {name} | {seconds:.1f} | {gzip:.2f} | {seconds / gzip:.2f} | {peak / 1e6:.0f} MB | {disk / 1e6:.0f} MB |"
-        )
+        sizes = f"{peak / 1e6:.0f} MB | {disk / 1e6:.0f} MB"
+        print(f"| {name} | {seconds:.1f} | {gzip:.2f} | {seconds / gzip:.2f} | {sizes} |")
 
 
 if __name__ == "__main__":

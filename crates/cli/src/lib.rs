@@ -2,6 +2,7 @@
 //!
 //! It holds no logic of the pipeline, and costs nothing beside it.
 
+mod allocator;
 mod arguments;
 mod explanation;
 mod progress;
@@ -21,6 +22,7 @@ const WRONG_USAGE: u8 = 2;
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
+    allocator::map_large_buffers();
     let command = Arguments::parse().command;
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match execute(command, &mut output).and_then(|()| Ok(output.flush()?)) {
