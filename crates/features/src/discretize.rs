@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::bins::BinsWriter;
-use crate::{Column, Kind, Table};
+use crate::{Column, Kind, Source, Table};
 
 /// About this many rows of each label set the edges, at most.
 const SAMPLE: u64 = 20_000;
@@ -42,7 +42,7 @@ impl Rule {
     fn fit(column: &Column, mut sample: Vec<f32>, most_bins: usize) -> Option<Self> {
         sample.sort_unstable_by(f32::total_cmp);
         match &column.kind {
-            Kind::Number => Some(Self::Edges(edges(&sample, most_bins))),
+            Kind::Number | Kind::Share => Some(Self::Edges(edges(&sample, most_bins))),
             Kind::Flag => sample.last().is_some_and(|&largest| largest > 0.0).then_some(Self::Flag),
             Kind::Category(names) => {
                 sample.dedup();
@@ -120,8 +120,15 @@ fn edges(sorted: &[f32], most_bins: usize) -> Vec<f32> {
     edges
 }
 
-/// Writes the bins of `table` to `path`, with up to `most_bins` for each number. `advance` hears of rows.
-pub fn discretize(table: &Table, most_bins: usize, path: &Path, advance: Advance) -> Result<()> {
+/// Writes the bins of the columns from `sources` to `path`, with up to `most_bins` for each number.
+/// `advance` hears of rows.
+pub fn discretize(
+    table: &Table,
+    sources: &[Source],
+    most_bins: usize,
+    path: &Path,
+    advance: Advance,
+) -> Result<()> {
     let wanted = table.known().clamp(SMALLEST_SAMPLE, SAMPLE);
     let sample_group = |group| {
         let candidates = table.candidates(group)?;
@@ -136,7 +143,13 @@ pub fn discretize(table: &Table, most_bins: usize, path: &Path, advance: Advance
         let sample = samples.iter().flat_map(|group| &group[column]).copied().collect();
         Some(Binning { column, rule: Rule::fit(described, sample, most_bins)? })
     };
-    let binnings: Vec<Binning> = table.columns().par_iter().enumerate().filter_map(fit).collect();
+    let binnings: Vec<Binning> = table
+        .columns()
+        .par_iter()
+        .enumerate()
+        .filter(|(_, column)| sources.contains(&column.source))
+        .filter_map(fit)
+        .collect();
     drop(samples);
 
     let writer = BinsWriter::create(path)?;

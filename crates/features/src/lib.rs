@@ -6,18 +6,27 @@
 //! and read [`GROUP`] rows at a time.
 
 mod bins;
+mod column;
+mod context;
+mod description;
 mod discretize;
+mod full;
+mod knowledge;
 mod paper;
 mod priority;
 mod scan;
 mod selection;
 mod table;
 mod tagged;
+mod vectors;
 
 pub use bins::{BINS_FORMAT, Bins};
+pub use column::{Column, Kind, Source};
+pub use description::{Description, Form};
 pub use discretize::{Binning, Rule, discretize};
+pub use full::full_features;
 pub use paper::paper_features;
 pub use scan::Scan;
 pub use selection::{SELECTION_FORMAT, Selection};
-pub use table::{Candidate, Column, Example, GROUP, Kind, TABLE_FORMAT, Table};
+pub use table::{Candidate, Example, GROUP, TABLE_FORMAT, Table};
 pub use tagged::TagFiles;

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use crate::priority::Leaders;
 use crate::table::{EXAMPLES, Group, Place, TableWriter};
-use crate::{Candidate, Column, GROUP, Kind, Scan, Selection, TagFiles};
+use crate::{Candidate, Column, GROUP, Kind, Scan, Selection, Source, TagFiles};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -27,7 +27,12 @@ struct Occurrence {
 }
 
 fn columns(tags: &[String]) -> Vec<Column> {
-    let column = |name: String, meaning: &str, kind| Column { name, meaning: meaning.into(), kind };
+    let column = |name: String, meaning: &str, kind| Column {
+        name,
+        meaning: meaning.into(),
+        kind,
+        source: Source::Context,
+    };
     let statistics =
         (1..).zip(STATISTICS).map(|(number, meaning)| column(format!("f{number}"), meaning, Kind::Number));
     let names: Vec<String> = tags.iter().cloned().chain(["(sentence edge)".into()]).collect();
@@ -66,6 +71,7 @@ pub fn paper_features(
             group.values.extend(scan.index.statistics(scan.index.row(row)).map(|value| value as f32));
             group.values.extend(ends.map(|tag| f32::from(tag.min(tag_count))));
             group.values.extend((0..tag_count).map(|tag| f32::from(inner.contains(&tag))));
+            group.descriptions.extend([&scan.index.key(row), "\n"]);
             let mut sentences = seen.chunk_by(|a, b| a.priority == b.priority).map(|same| same[0].place);
             group.examples.push(std::array::from_fn(|_| sentences.next().unwrap_or_default()));
         }

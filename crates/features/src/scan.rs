@@ -1,9 +1,9 @@
 //! Reads the corpus again, sentence by sentence, with the indexed n-grams marked.
 
 use medphrase_index::{Finder, Index, Match};
-use medphrase_ingest::{Block, LiveBlock};
+use medphrase_ingest::{Block, LiveBlock, RecordInfo};
 use medphrase_store::{Advance, Result};
-use medphrase_text::{Word, WordRule};
+use medphrase_text::{Dictionary, Word, WordRule};
 use rayon::prelude::*;
 use roaring::RoaringBitmap;
 
@@ -29,6 +29,9 @@ pub(crate) struct Sentence<'a> {
     pub number: u32,
     /// Samples take the sentences with the highest priorities.
     pub priority: u64,
+    pub record: &'a RecordInfo,
+    pub keys: &'a Dictionary,
+    pub finder: &'a Finder<'a>,
     pub words: &'a [Word],
     pub matches: &'a [Match],
 }
@@ -64,7 +67,15 @@ impl Scan<'_> {
                     reader.read(block.text.sentence(number), &mut words);
                     finder.find(reader.keys(), &words, &mut matches);
                     let priority = mix(seeded.wrapping_add(place));
-                    visit(&Sentence { number, priority, words: &words, matches: &matches })?;
+                    visit(&Sentence {
+                        number,
+                        priority,
+                        record,
+                        keys: reader.keys(),
+                        finder: &finder,
+                        words: &words,
+                        matches: &matches,
+                    })?;
                 }
             }
         }

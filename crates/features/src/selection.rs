@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use medphrase_index::Index;
-use medphrase_lexicon::Lexicon;
+use medphrase_lexicon::{Lexicon, Terms};
 use medphrase_store::{Budget, Format, IoContext, Result, Scratch, Stored, Writer};
 use roaring::RoaringBitmap;
 
@@ -28,20 +28,33 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Every row and every sentence.
+    /// Every sentence, and every row but those that the lexicon lists as one hyphenated word. Those are not new,
+    /// and are no examples of phrases either.
     pub fn all(index: &Index, lexicon: &Lexicon) -> Self {
-        let mut candidates = RoaringBitmap::new();
+        let of_shard = |terms: &mut Terms| {
+            let mut found = Vec::new();
+            while let Some((key, listing)) = terms.next_term() {
+                found.extend(index.find_key(key).map(|row| (row, listing.is_phrase())));
+            }
+            found
+        };
+        let (mut known, mut candidates) = (RoaringBitmap::new(), RoaringBitmap::new());
         candidates.insert_range(0..index.rows());
-        let mut known = lexicon.filter_map(|key| index.find_key(key));
-        known.sort_unstable();
-        Self { known: known.into_iter().collect(), candidates, sentences: None }
+        for (row, is_phrase) in lexicon.map_shards(of_shard).concat() {
+            if is_phrase {
+                known.insert(row)
+            } else {
+                candidates.remove(row)
+            };
+        }
+        Self { known, candidates, sentences: None }
     }
 
     /// Narrows to the paper's sample: a few sentences for each known phrase, and the n-grams in them.
     /// It takes two passes.
     pub fn sample_around_known(&mut self, scan: Scan, budget: Budget) -> Result<()> {
         let (sentences, rows) = self.choose(&self.known, SENTENCES_A_KNOWN_PHRASE, scan, budget)?;
-        (self.sentences, self.candidates) = (Some(sentences), rows);
+        (self.sentences, self.candidates) = (Some(sentences), rows & &self.candidates);
         Ok(())
     }
 

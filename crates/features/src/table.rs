@@ -8,7 +8,7 @@ use medphrase_store::{Fingerprint, Format, Result, Stored, Writer};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Scan, Selection};
+use crate::{Column, Scan, Selection};
 
 /// The format of stored tables.
 pub const TABLE_FORMAT: Format = Format { kind: *b"features", version: 1 };
@@ -18,28 +18,6 @@ pub const GROUP: u32 = 8192;
 
 /// How many sentences are remembered for each candidate.
 pub(crate) const EXAMPLES: usize = 3;
-
-/// How a column's values are to be read.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Kind {
-    /// A quantity.
-    Number,
-    /// A position in this list of names.
-    Category(Vec<String>),
-    /// 1 if something is so, and otherwise 0.
-    Flag,
-}
-
-/// One piece of evidence.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Column {
-    /// A short name.
-    pub name: String,
-    /// What it measures, in plain words.
-    pub meaning: String,
-    /// How to read its values.
-    pub kind: Kind,
-}
 
 /// The head of a row.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -113,6 +91,8 @@ pub(crate) struct Group {
     /// Row after row.
     pub values: Vec<f32>,
     pub examples: Vec<[Place; EXAMPLES]>,
+    /// A line for each candidate.
+    pub descriptions: String,
 }
 
 pub(crate) struct TableWriter {
@@ -147,6 +127,7 @@ impl TableWriter {
         }
         self.writer.put(&format!("{number}/candidates"), &group.candidates)?;
         self.writer.pack(&format!("{number}/values"), &planes)?;
+        self.writer.pack(&format!("{number}/descriptions"), group.descriptions.as_bytes())?;
         self.writer.pack(&format!("{number}/examples"), &group.examples)
     }
 
@@ -209,6 +190,12 @@ impl Table {
             (0..rows).map(|row| f32::from_le_bytes([a[row], b[row], c[row], d[row]])).collect()
         };
         Ok((0..self.columns().len()).map(column).collect())
+    }
+
+    /// A line for each candidate of a group: its phrase and, after tabs, any more of its
+    /// [`Description`](crate::Description).
+    pub fn descriptions(&self, group: usize) -> Result<String> {
+        self.stored.unpack_text(&format!("{group}/descriptions"))
     }
 
     /// A few sentences that hold the candidate at `position` of a group.

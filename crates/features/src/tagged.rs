@@ -4,22 +4,23 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use medphrase_store::Result;
-use medphrase_tagger::{Tags, UNTAGGED};
+use medphrase_tagger::{Coarse, CoarseMap, Tags, UNTAGGED};
 
 /// The stored tags of each block of a corpus.
 pub struct TagFiles {
     paths: Vec<Option<PathBuf>>,
     names: Vec<String>,
+    coarse: CoarseMap,
 }
 
 impl TagFiles {
     /// `paths` has an entry for each block, `None` where nothing needed tagging.
-    pub fn open(paths: Vec<Option<PathBuf>>) -> Result<Self> {
+    pub fn open(paths: Vec<Option<PathBuf>>, coarse: CoarseMap) -> Result<Self> {
         let mut names = BTreeSet::new();
         for path in paths.iter().flatten() {
             names.extend(Tags::read_names(path)?);
         }
-        Ok(Self { paths, names: names.into_iter().take(UNTAGGED.into()).collect() })
+        Ok(Self { paths, coarse, names: names.into_iter().take(UNTAGGED.into()).collect() })
     }
 
     /// Every tag in use, in alphabetical order.
@@ -29,11 +30,20 @@ impl TagFiles {
 
     /// For each of a block's tokens, the position of its tag in [`names`](Self::names), or [`UNTAGGED`].
     pub(crate) fn codes(&self, block: usize, tokens: usize) -> Result<Vec<u8>> {
+        self.recoded(block, tokens, |name| {
+            self.names.binary_search(name).map_or(UNTAGGED, |position| position as u8)
+        })
+    }
+
+    /// For each of a block's tokens, the number of its [`Coarse`] tag, or [`UNTAGGED`].
+    pub(crate) fn coarse_codes(&self, block: usize, tokens: usize) -> Result<Vec<u8>> {
+        self.recoded(block, tokens, |name| self.coarse.get(name).unwrap_or(Coarse::Other) as u8)
+    }
+
+    fn recoded(&self, block: usize, tokens: usize, recode: impl Fn(&String) -> u8) -> Result<Vec<u8>> {
         let Some(path) = &self.paths[block] else { return Ok(vec![UNTAGGED; tokens]) };
-        let (tags, mut common) = (Tags::read(path)?, [UNTAGGED; 256]);
-        for (code, name) in common.iter_mut().zip(tags.names()) {
-            *code = self.names.binary_search(name).map_or(UNTAGGED, |position| position as u8);
-        }
-        Ok(tags.codes().iter().map(|&code| common[usize::from(code)]).collect())
+        let (tags, mut codes) = (Tags::read(path)?, [UNTAGGED; 256]);
+        codes.iter_mut().zip(tags.names()).for_each(|(code, name)| *code = recode(name));
+        Ok(tags.codes().iter().map(|&code| codes[usize::from(code)]).collect())
     }
 }

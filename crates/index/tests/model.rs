@@ -113,7 +113,7 @@ fn check_finder(rule: &WordRule, corpus: &Corpus, index: &Index) {
 }
 
 fn rules() -> Vec<WordRule> {
-    vec![WordRule::paper(StopWords::built_in())]
+    vec![WordRule::paper(StopWords::built_in()), WordRule::folding(StopWords::function_words())]
 }
 
 proptest! {

@@ -4,12 +4,16 @@
 //! needs about 30 bytes a row beside them. Floats are added in a fixed order, so the result is the same
 //! on any number of threads.
 
+mod boost;
 mod huber;
 mod layout;
 mod linear;
 mod precision;
+mod trees;
 
+pub use boost::Boosting;
 pub use huber::{Loss, modified_huber};
 pub use layout::{Examples, Layout};
 pub use linear::{Convergence, Linear};
 pub use precision::PrecisionCurve;
+pub use trees::{Columns, Trees};

@@ -6,7 +6,7 @@ use medphrase_text::{Tokenizer, WordRule};
 use rayon::prelude::*;
 
 use crate::inversion::natural_order;
-use crate::{FORMAT, SHARDS, Summary, shard_of};
+use crate::{FORMAT, Listing, SHARDS, Summary, shard_of};
 
 /// Gathers terms from any number of threads, and writes a [`Lexicon`](crate::Lexicon).
 pub struct Builder<'a> {
@@ -38,21 +38,25 @@ impl<'a> Builder<'a> {
         let (mut words, mut key) = (Vec::new(), String::new());
         let (mut start, mut single_words, mut inadmissible) = (0, 0, 0);
         for end in spelling_ends {
-            let mut is_kept = false;
+            let (mut is_kept, mut is_spaced) = (false, false);
             for spelling in std::mem::replace(&mut start, end)..end {
-                reader.read(text.sentence(spelling), &mut words);
-                if words.len() > 1 && reader.admits_term(text.sentence(spelling), &words) {
+                let tokens = text.sentence(spelling);
+                reader.read(tokens, &mut words);
+                is_spaced = words.len() > 1 && tokens[1..].iter().any(|token| token.is_spaced());
+                if reader.admits_term(tokens, &words) {
                     key.clear();
                     key.extend(words.iter().flat_map(|word| [reader.keys().get(word.key), " "]));
                     key.pop();
                     let shard = shard_of(&key);
-                    key.push('\n');
+                    let flags = (u8::from(is_spaced) * Listing::SPACED)
+                        | (u8::from(spelling + 1 == end) * Listing::NATURAL);
+                    key.extend([char::from(flags), '\n']);
                     keys.push(shard, key.as_bytes())?;
                     is_kept = true;
                 }
             }
-            single_words += u64::from(words.len() == 1);
-            inadmissible += u64::from(words.len() != 1 && !is_kept);
+            single_words += u64::from(!is_spaced);
+            inadmissible += u64::from(is_spaced && !is_kept);
         }
         let mut summary = self.summary.lock().unwrap_or_else(PoisonError::into_inner);
         summary.read += terms.len() as u64;
@@ -66,13 +70,17 @@ impl<'a> Builder<'a> {
         let writer = Writer::create(path, FORMAT)?;
         let write_shard = |shard: usize| {
             let lines = self.keys.take::<u8>(shard)?;
-            let mut keys: Vec<&[u8]> =
-                lines.split(|&byte| byte == b'\n').filter(|key| !key.is_empty()).collect();
+            let lines = lines.split(|&byte| byte == b'\n').filter_map(<[u8]>::split_last);
+            let mut keys: Vec<(&[u8], u64)> = lines.map(|(&flags, key)| (key, flags.into())).collect();
             keys.sort_unstable();
-            keys.dedup();
-            let set = fst::Set::from_iter(&keys).map_err(std::io::Error::other).trying_to("write", path)?;
-            writer.put(&format!("{shard}"), set.as_fst().as_bytes())?;
-            Ok(keys.len() as u64)
+            keys.dedup_by(|later, kept| {
+                kept.1 |= if later.0 == kept.0 { later.1 } else { 0 };
+                later.0 == kept.0
+            });
+            let phrases = keys.iter().filter(|(_, flags)| Listing(*flags as u8).is_phrase()).count();
+            let map = fst::Map::from_iter(keys).map_err(std::io::Error::other).trying_to("write", path)?;
+            writer.put(&format!("{shard}"), map.as_fst().as_bytes())?;
+            Ok(phrases as u64)
         };
         let phrases = (0..SHARDS).into_par_iter().map(write_shard).sum::<Result<u64>>()?;
         let summary =

@@ -27,22 +27,41 @@ fn shard_of(key: &str) -> usize {
     xxhash_rust::xxh3::xxh3_64(key.as_bytes()) as usize % SHARDS
 }
 
+/// How the lexicon writes a key, over all the terms that have it.
+#[derive(Clone, Copy, Debug)]
+pub struct Listing(u8);
+
+impl Listing {
+    const SPACED: u8 = 1;
+    const NATURAL: u8 = 2;
+
+    /// Whether it is written with a space, rather than only as one word, which may have hyphens.
+    pub fn is_phrase(self) -> bool {
+        self.0 & Self::SPACED != 0
+    }
+
+    /// Whether its words are in the order of running text, rather than only inverted.
+    pub fn is_natural(self) -> bool {
+        self.0 & Self::NATURAL != 0
+    }
+}
+
 /// What became of the terms that were read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
     /// Terms read, repeats included.
     pub read: u64,
-    /// Terms dropped for being one word.
+    /// Terms of one word, which are no examples of phrases.
     pub single_words: u64,
     /// Terms dropped because the word rule admits no such phrase.
     pub inadmissible: u64,
-    /// Distinct phrases kept, the natural orders of inverted terms included.
+    /// Distinct phrases with spaces, the natural orders of inverted terms included.
     pub phrases: u64,
 }
 
 /// A stored set of known phrases. A phrase's key is the keys of its words, with a space between them.
 pub struct Lexicon {
-    shards: Vec<fst::Set<Array<u8>>>,
+    shards: Vec<fst::Map<Array<u8>>>,
     summary: Summary,
 }
 
@@ -51,7 +70,7 @@ impl Lexicon {
     pub fn open(path: &Path) -> Result<Self> {
         let stored = Stored::open(path, FORMAT)?;
         let shard = |number| {
-            fst::Set::new(stored.array(&format!("{number}"))?).map_err(|fault| stored.damaged(fault))
+            fst::Map::new(stored.array(&format!("{number}"))?).map_err(|fault| stored.damaged(fault))
         };
         Ok(Self { shards: (0..SHARDS).map(shard).collect::<Result<_>>()?, summary: stored.meta()? })
     }
@@ -63,18 +82,21 @@ impl Lexicon {
 
     /// Whether a key is that of a known term.
     pub fn contains(&self, key: &str) -> bool {
-        self.shards[shard_of(key)].contains(key)
+        self.shards[shard_of(key)].contains_key(key)
     }
 
-    /// What `select` makes of each key, on all threads, in an order that depends on the keys alone.
-    pub fn filter_map<T: Send>(&self, select: impl Fn(&str) -> Option<T> + Sync) -> Vec<T> {
-        let of_shard = |shard: &fst::Set<Array<u8>>| {
-            let (mut keys, mut selected) = (shard.stream(), Vec::new());
-            while let Some(key) = keys.next() {
-                selected.extend(str::from_utf8(key).ok().and_then(&select));
-            }
-            selected
-        };
-        self.shards.par_iter().flat_map_iter(of_shard).collect()
+    /// What `job` makes of each part of the lexicon, on all threads. The parts depend on the keys alone.
+    pub fn map_shards<T: Send>(&self, job: impl Fn(&mut Terms) -> T + Sync) -> Vec<T> {
+        self.shards.par_iter().map(|shard| job(&mut Terms(shard.stream()))).collect()
+    }
+}
+
+/// Some of a lexicon's terms.
+pub struct Terms<'a>(fst::map::Stream<'a>);
+
+impl Terms<'_> {
+    /// The next key, with how it is listed.
+    pub fn next_term(&mut self) -> Option<(&str, Listing)> {
+        self.0.next().map(|(key, flags)| (str::from_utf8(key).unwrap_or_default(), Listing(flags as u8)))
     }
 }

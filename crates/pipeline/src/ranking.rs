@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use medphrase_features::{Bins, Rule};
-use medphrase_learn::{Layout, Linear};
+use medphrase_learn::{Columns, Layout, Linear, Trees};
 use medphrase_store::{Array, Format, Result, Stored, Writer};
 use serde::{Deserialize, Serialize};
 
@@ -22,26 +22,40 @@ pub(crate) fn layout(bins: &Bins) -> Layout {
     layout
 }
 
-/// The model that scores one fold, having been trained on the others.
+/// The model that scores one fold, having been trained on the others: the mean of its parts.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct FoldModel {
     pub linear: Linear,
+    pub trees: Option<Trees>,
     /// The mean and the standard deviation of its scores on its own fold, which put all folds on one scale.
     pub mean: f64,
     pub deviation: f64,
 }
 
 impl FoldModel {
-    /// A row's margin: its score, in standard deviations above the mean.
-    pub fn margin(&self, layout: &Layout, row: &[u8]) -> f32 {
-        ((self.linear.score(layout, row) - self.mean) / self.deviation) as f32
+    fn parts(&self) -> f64 {
+        if self.trees.is_some() { 2.0 } else { 1.0 }
+    }
+
+    /// Each row's margin: its score, in standard deviations above the mean.
+    pub fn margins(&self, layout: &Layout, rows: &[&[u8]]) -> Vec<f32> {
+        let trees = self
+            .trees
+            .as_ref()
+            .map_or_else(|| vec![0.0; rows.len()], |trees| trees.scores(&Columns::new(rows, layout.width())));
+        let margin = |(row, trees): (&&[u8], f32)| {
+            ((self.linear.score(layout, row) + f64::from(trees)) / self.parts() - self.mean) / self.deviation
+        };
+        rows.iter().zip(trees).map(|scored| margin(scored) as f32).collect()
     }
 
     /// The margin before any evidence, and what each column adds to it.
     pub fn contributions(&self, layout: &Layout, row: &[u8]) -> (f64, Vec<f64>) {
-        let weights =
-            self.linear.weights_of(layout, row).iter().map(|weight| weight / self.deviation).collect();
-        ((self.linear.bias() - self.mean) / self.deviation, weights)
+        let (start, parts) =
+            self.trees.as_ref().map_or_else(|| (0.0, vec![0.0; row.len()]), |trees| trees.contributions(row));
+        let weights = self.linear.weights_of(layout, row).into_iter().zip(parts);
+        let weights = weights.map(|(weight, part)| (weight + part) / self.parts() / self.deviation).collect();
+        (((self.linear.bias() + start) / self.parts() - self.mean) / self.deviation, weights)
     }
 }
 

@@ -41,7 +41,8 @@ impl Recipe {
 
     /// What decides how text is read as words.
     fn word_rule(self, snapshot: &Snapshot) -> Self {
-        self.with("the stop words", Fingerprint::of(snapshot.stop_words.split(' ')))
+        self.setting("profile", &snapshot.settings.profile)
+            .with("the stop words", Fingerprint::of(snapshot.stop_words.split(' ')))
     }
 
     /// What decides the counts of a record. Runs with the same rule add up, whatever their corpus was.
@@ -71,16 +72,22 @@ impl Recipe {
                 .setting("candidates", &settings.candidates)
                 .setting("tagger_command", &settings.tagger_command)
                 .setting("tagger_format", &settings.tagger_command.as_ref().map(|_| settings.tagger_format))
+                .setting(
+                    "tagger_sentences",
+                    &settings.tagger_command.as_ref().map(|_| settings.tagger_sentences),
+                )
                 .setting("coarse_tags", &settings.coarse_tags)
                 .with("seed", settings.seed)
                 .after(snapshot, &[Lexicon, Index]),
             Features => format(medphrase_features::TABLE_FORMAT).after(snapshot, &[Tag]),
             Discretize => format(medphrase_features::BINS_FORMAT)
+                .setting("evidence", &settings.evidence)
                 .with("bins", settings.bins)
                 .after(snapshot, &[Features]),
             Rank => format(ranking::FORMAT)
                 .setting("ranker", &settings.ranker)
                 .with("penalty", settings.penalty)
+                .with("trees", settings.trees)
                 .after(snapshot, &[Discretize]),
             Export => Self::default().after(snapshot, &[Rank]),
         }

@@ -14,7 +14,7 @@ use crate::recipe::Recipe;
 use crate::sources::{self, Listed, Source};
 use crate::stages::{self, Job};
 use crate::work::{Manifest, Products, Snapshot, StageRecord, WorkFolder};
-use crate::{Observer, Request, Settings, Stage, Unit};
+use crate::{Observer, Profile, Request, Settings, Stage, Unit};
 
 const BEST_SHOWN: usize = 15;
 
@@ -68,7 +68,11 @@ pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<O
 }
 
 pub(crate) fn stop_words(settings: &Settings) -> Result<String> {
-    let words = settings.stopwords.as_deref().map_or_else(|| Ok(StopWords::built_in()), StopWords::read)?;
+    let words = match (&settings.stopwords, settings.profile) {
+        (Some(path), _) => StopWords::read(path)?,
+        (None, Profile::Default) => StopWords::function_words(),
+        (None, Profile::Paper) => StopWords::built_in(),
+    };
     Ok(words.sorted().join(" "))
 }
 

@@ -13,7 +13,7 @@ mod tokenized;
 mod tokens;
 
 pub use dictionary::{Dictionary, Interner};
-pub use rule::{Role, Word, WordReader, WordRule, runs};
+pub use rule::{CONNECTORS, Role, Word, WordReader, WordRule, runs};
 pub use source::{Lines, SourceError, open};
 pub use stopwords::StopWords;
 pub use tokenized::{BOUNDARY, Token, Tokenized, Tokenizer};

@@ -15,6 +15,17 @@ impl StopWords {
         include_str!("../data/stopwords.txt").split_whitespace().collect()
     }
 
+    /// The built-in list for the folding rule: without the nouns and numerals that terms use, as in
+    /// `type II` and `emergency department`, and with the auxiliaries that it lacks.
+    pub fn function_words() -> Self {
+        let mut words = Self::built_in();
+        words.0.retain(|word| {
+            !["de", "department", "ii", "iii", "journal", "letter", "type"].contains(&word.as_str())
+        });
+        words.0.extend(["can", "having", "shall"].map(String::from));
+        words
+    }
+
     /// Reads words that are parted by white space, commas or semicolons. A `#` starts a comment.
     pub fn read(path: &Path) -> Result<Self, SourceError> {
         let (mut lines, mut words) = (Lines::open(path)?, HashSet::new());

@@ -62,6 +62,28 @@ fn the_papers_rule_ends_runs_at_punctuation_and_stop_words() {
     );
 }
 
+#[test]
+fn the_folding_rule_keeps_what_belongs_together() {
+    let rule = WordRule::folding(StopWords::function_words());
+    for (passage, expected) in [
+        ("Insulin-like growth factors were low", "insulin like growth factor|low"),
+        (
+            "a Crohn's disease, Graves' disease or 'sham cells' lacking",
+            "crohn disease|grave disease|sham cell|lacking",
+        ),
+        ("2,4-dinitrophenol, N,N-diethyl 5'-nucleotidase", "2,4 dinitrophenol|n,n diethyl 5 nucleotidase"),
+        ("CD4+ cells, CD4(+) cells, CD4- cells; Ca(2+)-bound", "cd4+ cell|cd4+ cell|cd4- cell|ca2+ bound"),
+        ("pre- and postnatal IL2- or drug - induced", "pre|postnatal il2|drug|induced"),
+        ("A study: A lack was vitamin A deficiency", "study|lack|vitamin a deficiency"),
+        ("no NO synthase was type II", "no synthase|type ii"),
+        ("AIMS AND SCOPE ARE WIDE", "aim and scope|wide"),
+        ("the quality of life or cancer of the head and neck", "quality of life|cancer of the head and neck"),
+        ("was in vitro fertilisation; gave the drug", "in vitro fertilization|gave|drug"),
+    ] {
+        assert_eq!(read(&rule, passage), expected);
+    }
+}
+
 fn lines(bytes: &[u8]) -> Result<Vec<String>, SourceError> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), bytes).unwrap();

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use medphrase_features::Source;
 use medphrase_tagger::{AnswerFormat, Bridge, CoarseMap};
 use medphrase_text::MAX_WORDS;
 use serde::{Deserialize, Serialize};
@@ -71,14 +72,17 @@ pub struct Settings {
     pub(crate) stopwords: Option<PathBuf>,
     pub(crate) min_count: u64,
     pub(crate) max_words: usize,
+    pub(crate) evidence: Vec<Source>,
     pub(crate) bins: usize,
     pub(crate) ranker: Ranker,
     pub(crate) penalty: f64,
+    pub(crate) trees: usize,
     pub(crate) tagger_command: Option<String>,
     pub(crate) tagger_folder: PathBuf,
     pub(crate) tagger_format: AnswerFormat,
     pub(crate) tagger_timeout: u64,
     pub(crate) tagger_batch: usize,
+    pub(crate) tagger_sentences: usize,
     pub(crate) coarse_tags: CoarseMap,
     /// The budget of anonymous memory, in bytes.
     pub memory: u64,
@@ -111,6 +115,17 @@ impl Request {
         let given = self.flags.clone().anchored(&self.folder).over(stored);
 
         let profile = given.profile.unwrap_or(Profile::Default);
+        let (candidates, bins, trees, sentences) = match profile {
+            Profile::Default => (Candidates::All, 24, 400, 5),
+            Profile::Paper => (Candidates::Sampled, 32, 0, 1),
+        };
+        // Context is always there: it is all that the paper has, and a ranker needs something.
+        let is_wanted =
+            |source: &Source| given.evidence.as_ref().is_none_or(|wanted| wanted.contains(source));
+        let evidence = Source::ALL
+            .into_iter()
+            .filter(|source| *source == Source::Context || is_wanted(source))
+            .collect();
         let memory = given.memory.unwrap_or(ByteSize::gb(2));
         let memory =
             within("memory", memory, LEAST_MEMORY.., "at least 64M; write a unit, as in 512M or 2G")?.0;
@@ -121,10 +136,7 @@ impl Request {
             lexicon: given.lexicon.unwrap_or_default(),
             work: given.work.unwrap_or_else(|| self.folder.join("work")),
             profile,
-            candidates: given.candidates.unwrap_or(match profile {
-                Profile::Default => Candidates::All,
-                Profile::Paper => Candidates::Sampled,
-            }),
+            candidates: given.candidates.unwrap_or(candidates),
             stopwords: given.stopwords,
             min_count: within("min_count", given.min_count.unwrap_or(3), 1.., "at least 1")?,
             max_words: within(
@@ -133,7 +145,15 @@ impl Request {
                 2..=MAX_WORDS,
                 &format!("from 2 to {MAX_WORDS}"),
             )?,
-            bins: within("bins", given.bins.unwrap_or(32), 2..=255, "from 2 to 255")?,
+            evidence,
+            trees: within("trees", given.trees.unwrap_or(trees), ..=10_000, "at most 10,000")?,
+            tagger_sentences: within(
+                "tagger_sentences",
+                given.tagger_sentences.unwrap_or(sentences),
+                1..=100,
+                "from 1 to 100",
+            )?,
+            bins: within("bins", given.bins.unwrap_or(bins), 2..=255, "from 2 to 255")?,
             ranker: given.ranker.unwrap_or(Ranker::Huber),
             penalty: within(
                 "penalty",

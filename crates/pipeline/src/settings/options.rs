@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
+use medphrase_features::Source;
 use medphrase_tagger::{AnswerFormat, CoarseMap};
 use medphrase_text::Lines;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -42,13 +43,16 @@ options! {
     stopwords: PathBuf,
     min_count: u64,
     max_words: usize,
+    evidence: Vec<Source>,
     bins: usize,
     ranker: Ranker,
     penalty: f64,
+    trees: usize,
     tagger_command: String,
     tagger_format: AnswerFormat,
     tagger_timeout: u64,
     tagger_batch: usize,
+    tagger_sentences: usize,
     memory: ByteSize,
     threads: usize,
     seed: u64,

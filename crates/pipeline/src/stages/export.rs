@@ -10,20 +10,25 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::Job;
-use crate::Unit;
 use crate::error::Result;
 use crate::observer::counted;
 use crate::work::{LIST, OUT, Product};
+use crate::{Profile, Unit};
+use medphrase_features::Description;
 
-const HEADER: &str = "rank\tphrase\tscore\toccurrences\tdocuments\tmargin\n";
+const HEADER: &str = "rank\tphrase\tscore\toccurrences\tdocuments\tmargin";
 const ROWS_A_RANGE: u64 = 50_000;
 
 pub(super) fn export(job: &Job) -> Result<Product> {
     let (work, rows) = (job.products.work, job.products.table()?.unlabelled());
     let advance = job.begin(rows, Unit::Rows);
+    let header = match job.settings().profile {
+        Profile::Paper => format!("{HEADER}\n"),
+        Profile::Default => format!("{HEADER}\t{}\n", Description::HEADER),
+    };
     let (ranges, lines) = deal(job, &advance)?;
     replace_folder(&work.path(OUT), |folder| {
-        write_list(&lines, ranges, &folder.join(LIST), &work.list_path())
+        write_list(&header, &lines, ranges, &folder.join(LIST), &work.list_path())
     })?;
     Ok(Product {
         files: Vec::new(),
@@ -50,13 +55,15 @@ fn deal(job: &Job, advance: &(impl Fn(u64) + Sync)) -> Result<(usize, Spill)> {
     (0..table.groups()).into_par_iter().try_for_each(|group| -> Result<()> {
         let (mut lines, mut record) = (lines.writer(), Vec::new());
         let (candidates, margins) = (table.candidates(group)?, ranking.margins(group)?);
-        for (candidate, &margin) in
-            candidates.iter().zip(margins.iter()).filter(|(candidate, _)| !candidate.is_known())
-        {
-            let (phrase, tally) = (index.key(candidate.row), index.row(candidate.row).tally);
-            let score = ranking.score(margin);
-            let line =
-                format!("{phrase}\t{score:.4}\t{}\t{}\t{margin:.4}", tally.occurrences, tally.documents);
+        let descriptions = table.descriptions(group)?;
+        let rows = candidates.iter().zip(margins.iter()).zip(descriptions.split('\n'));
+        for ((candidate, &margin), description) in rows.filter(|((candidate, _), _)| !candidate.is_known()) {
+            let (phrase, details) = description.split_at(description.find('\t').unwrap_or(description.len()));
+            let (tally, score) = (index.row(candidate.row).tally, ranking.score(margin));
+            let line = format!(
+                "{phrase}\t{score:.4}\t{}\t{}\t{margin:.4}{details}",
+                tally.occurrences, tally.documents
+            );
             record.clear();
             varint::put(&mut record, sort_key(margin, candidate.row));
             varint::put_bytes(&mut record, line.as_bytes());
@@ -69,9 +76,15 @@ fn deal(job: &Job, advance: &(impl Fn(u64) + Sync)) -> Result<(usize, Spill)> {
 }
 
 /// Errors name `shown`, the path that the user knows.
-fn write_list(lines: &Spill, ranges: usize, path: &Path, shown: &Path) -> medphrase_store::Result<()> {
+fn write_list(
+    header: &str,
+    lines: &Spill,
+    ranges: usize,
+    path: &Path,
+    shown: &Path,
+) -> medphrase_store::Result<()> {
     let mut file = std::io::BufWriter::with_capacity(1 << 20, File::create(path).trying_to("write", shown)?);
-    file.write_all(HEADER.as_bytes()).trying_to("write", shown)?;
+    file.write_all(header.as_bytes()).trying_to("write", shown)?;
     let mut rank = 0u64;
     for range in 0..ranges {
         let records = lines.take::<u8>(range)?;

@@ -2,7 +2,8 @@
 //! phrase that the lexicon lacks is never scored by a model that was told it is a negative.
 
 use medphrase_features::{Bins, Candidate, Table};
-use medphrase_learn::{Examples, Layout, Linear, PrecisionCurve};
+use medphrase_learn::{Boosting, Examples, Layout, Linear, PrecisionCurve, Trees};
+use medphrase_store::Advance;
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -12,9 +13,13 @@ use crate::error::Result;
 use crate::ranking::{FOLDS, FoldModel, Ranking, RankingWriter, layout};
 use crate::work::Product;
 
-/// Training takes a hashed sample of about this many rows at most, so its memory does not grow with the corpus.
-const MOST_KNOWN: u64 = 200_000;
+/// Training takes a hashed sample of the rows, so its memory does not grow with the corpus: this many known
+/// terms at most, and as many unlabelled rows as fill these bytes.
+const MOST_KNOWN: u64 = 100_000;
+const UNLABELLED_BYTES: u64 = 40_000_000;
 const MOST_UNLABELLED: u64 = 800_000;
+/// For progress, the linear model counts as this many trees.
+const LINEAR_STEPS: u64 = 100;
 
 /// The training rows, in the order of the index.
 struct Sample {
@@ -24,9 +29,11 @@ struct Sample {
 
 impl Sample {
     fn draw(table: &Table, bins: &Bins) -> Result<Self> {
+        let most_unlabelled =
+            MOST_UNLABELLED.min(knob("UB", UNLABELLED_BYTES as f64) as u64 / bins.binnings().len() as u64);
         let is_drawn = |candidate: &Candidate| match candidate.is_known() {
             true => candidate.is_sampled(MOST_KNOWN, table.known()),
-            false => candidate.is_sampled(MOST_UNLABELLED, table.unlabelled()),
+            false => candidate.is_sampled(most_unlabelled, table.unlabelled()),
         };
         let of_group = |group| {
             let (candidates, rows) = (table.candidates(group)?, bins.rows(group)?);
@@ -47,36 +54,72 @@ impl Sample {
     }
 }
 
-fn train(job: &Job, sample: &Sample, layout: &Layout, fold: usize) -> FoldModel {
+pub fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+fn train(job: &Job, sample: &Sample, layout: &Layout, fold: usize, advance: Advance) -> FoldModel {
+    let settings = job.settings();
     let others = sample.rows(layout).filter(|(candidate, _)| candidate.fold(FOLDS) != fold);
     let rows: Vec<(&[u8], bool)> = others.map(|(candidate, row)| (row, candidate.is_known())).collect();
-    let (linear, convergence) = Linear::train(Examples { layout, rows: &rows }, job.settings().penalty);
+    let examples = Examples { layout, rows: &rows };
+    let (linear, convergence) = Linear::train(examples, settings.penalty);
+    advance(LINEAR_STEPS);
     if !convergence.converged {
         job.observer
             .warn(&format!("the model of fold {} did not converge; a larger penalty would help", fold + 1));
     }
-    let own = sample.rows(layout).filter(|(candidate, _)| candidate.fold(FOLDS) == fold);
-    let scores: Vec<f64> = own.map(|(_, row)| linear.score(layout, row)).collect();
+    let boosting = Boosting {
+        trees: settings.trees,
+        leaves: knob("LEAVES", 31.0) as usize,
+        rate: knob("RATE", 0.05),
+        column_share: knob("COLS", 0.25),
+        smallest_leaf: knob("MINLEAF", 40.0) as u32,
+        shrinkage: knob("SHRINK", 20.0),
+        seed: settings.seed.wrapping_add(fold as u64),
+    };
+    let trees = (settings.trees > 0).then(|| Trees::train(examples, boosting, || advance(1)));
+    let model = FoldModel { linear, trees, mean: 0.0, deviation: 1.0 };
+
+    let own: Vec<&[u8]> = sample
+        .rows(layout)
+        .filter(|(candidate, _)| candidate.fold(FOLDS) == fold)
+        .map(|(_, row)| row)
+        .collect();
+    let scores: Vec<f64> = model.margins(layout, &own).into_iter().map(f64::from).collect();
     let count = scores.len().max(1) as f64;
     let mean = scores.iter().sum::<f64>() / count;
     let deviation = (scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / count).sqrt();
-    FoldModel { linear, mean, deviation: if deviation > 1e-9 { deviation } else { 1.0 } }
+    FoldModel { mean, deviation: if deviation > 1e-9 { deviation } else { 1.0 }, ..model }
+}
+
+/// The margins of some rows, each from the model of its own fold.
+fn margins(models: &[FoldModel], layout: &Layout, candidates: &[Candidate], rows: &[u8]) -> Vec<f32> {
+    let of_fold = |fold: usize| {
+        let own = candidates
+            .iter()
+            .zip(rows.chunks(layout.width()))
+            .filter(|(candidate, _)| candidate.fold(FOLDS) == fold);
+        models[fold].margins(layout, &own.map(|(_, row)| row).collect::<Vec<_>>()).into_iter()
+    };
+    let mut by_fold: [_; FOLDS] = std::array::from_fn(of_fold);
+    candidates.iter().filter_map(|candidate| by_fold[candidate.fold(FOLDS)].next()).collect()
 }
 
 pub(super) fn rank(job: &Job) -> Result<Product> {
     let (table, bins) = (job.products.table()?, job.products.bins()?);
-    let (layout, advance) = (layout(&bins), job.begin(FOLDS as u64, Unit::Steps));
+    let layout = layout(&bins);
+    let advance = job.begin(FOLDS as u64 * (LINEAR_STEPS + job.settings().trees as u64), Unit::Steps);
     let sample = Sample::draw(&table, &bins)?;
     let models: Vec<FoldModel> =
-        (0..FOLDS).map(|fold| train(job, &sample, &layout, fold)).inspect(|_| advance(1)).collect();
-    let margin = |candidate: &Candidate, row: &[u8]| models[candidate.fold(FOLDS)].margin(&layout, row);
+        (0..FOLDS).into_par_iter().map(|fold| train(job, &sample, &layout, fold, &advance)).collect();
+    drop(sample);
 
     let advance = job.begin(table.known() + table.unlabelled(), Unit::Rows);
     let writer = RankingWriter::create(&job.path())?;
     let score_group = |group| {
         let (candidates, rows) = (table.candidates(group)?, bins.rows(group)?);
-        let margins: Vec<f32> =
-            candidates.iter().zip(rows.chunks(layout.width())).map(|(head, row)| margin(head, row)).collect();
+        let margins = margins(&models, &layout, &candidates, &rows);
         writer.put(group, &margins)?;
         advance(margins.len() as u64);
         let scored = candidates.iter().zip(margins);

@@ -19,8 +19,6 @@ use crate::{Candidates, Settings, Stage, Unit};
 
 /// With fewer, a fold may have nothing to learn from.
 const FEWEST_KNOWN: u64 = 10;
-/// How many sentences of each candidate an outside tagger gets.
-const SENTENCES_A_CANDIDATE: usize = 1;
 
 fn tagger(settings: &Settings) -> Result<Box<dyn Tagger>> {
     Ok(match settings.bridge() {
@@ -42,7 +40,10 @@ fn tag_names(tagger: &dyn Tagger, blocks: &[LiveBlock], selection: &Selection) -
 /// The tags that this stage stored.
 pub(super) fn tag_files(job: &Job, blocks: &[LiveBlock], selection: &Selection) -> Result<TagFiles> {
     let names = tag_names(&*tagger(job.settings())?, blocks, selection);
-    Ok(TagFiles::open(names.iter().map(|name| Some(job.products.work.path(name.as_ref()?))).collect())?)
+    Ok(TagFiles::open(
+        names.iter().map(|name| Some(job.products.work.path(name.as_ref()?))).collect(),
+        job.settings().coarse_tags.clone(),
+    )?)
 }
 
 pub(super) fn tag(job: &Job) -> Result<Product> {
@@ -105,7 +106,7 @@ fn select(job: &Job, blocks: &[LiveBlock]) -> Result<Selection> {
         return Err(Error::NothingUnknown(found));
     }
     if is_outside {
-        selection.sample_sentences(SENTENCES_A_CANDIDATE, scan, job.budget())?;
+        selection.sample_sentences(settings.tagger_sentences, scan, job.budget())?;
     }
     Ok(selection)
 }

@@ -152,7 +152,7 @@ fn scoring(products: Products, table: &Table, group: usize, position: usize) -> 
     let evidence = bins.binnings().iter().zip(row).zip(weights).map(|((binning, &bin), weight)| {
         let (column, value) = (&table.columns()[binning.column], values[binning.column][position]);
         let value = match &column.kind {
-            Kind::Number => json!(value),
+            Kind::Number | Kind::Share => json!(value),
             Kind::Category(names) => json!(names[value as usize]),
             Kind::Flag => json!(value > 0.0),
         };

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::recipe::Recipe;
 use crate::sources::{KnownSources, Source, Stamp};
-use crate::{Request, Settings, Stage};
+use crate::{Profile, Request, Settings, Stage};
 
 const KIND: &str = "MedPhrase work folder";
 const VERSION: u32 = 1;
@@ -49,7 +49,11 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub fn word_rule(&self) -> WordRule {
-        WordRule::paper(self.stop_words.split_whitespace().collect::<StopWords>())
+        let stop_words: StopWords = self.stop_words.split_whitespace().collect();
+        match self.settings.profile {
+            Profile::Default => WordRule::folding(stop_words),
+            Profile::Paper => WordRule::paper(stop_words),
+        }
     }
 
     /// The inputs, less each that a later one repeats byte for byte.

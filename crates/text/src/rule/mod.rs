@@ -3,9 +3,15 @@
 //! A rule looks at one sentence and the settings, never at counts or known terms. That is what lets the
 //! counts of a record be subtracted when it is revised.
 
+mod fold;
+mod joined;
+
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{Dictionary, Interner, StopWords, Token, Tokenizer, is_word};
+
+/// The stop words that the folding rule lets stand inside a phrase. `the` must follow one of the others.
+pub const CONNECTORS: [&str; 7] = ["of", "the", "and", "in", "for", "to", "with"];
 
 /// What a word may do in a phrase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,25 +48,45 @@ pub fn runs(words: &[Word]) -> impl Iterator<Item = &[Word]> {
 #[derive(Clone, Debug)]
 pub struct WordRule {
     stop_words: StopWords,
+    folds: bool,
 }
 
 impl WordRule {
     /// The paper's rule: words are lower-cased, and any punctuation or stop word ends a run.
     pub fn paper(stop_words: StopWords) -> Self {
-        Self { stop_words }
+        Self { stop_words, folds: false }
+    }
+
+    /// The rule that folds a word's variants into one key, reads on past hyphens and possessives, and lets a
+    /// stop word stand where the text shows that it belongs.
+    pub fn folding(stop_words: StopWords) -> Self {
+        Self { stop_words, folds: true }
     }
 
     /// A reader of sentences whose tokens are in `dictionary`.
     pub fn reader(&self, dictionary: &Dictionary) -> WordReader {
         let mut keys = Interner::default();
         let entry = |token: &str| {
-            is_word(token).then(|| {
-                let key = lower_case(token);
-                let role = if self.stop_words.contains(&key) { Role::Stop } else { Role::Content };
-                (keys.intern(&key), role)
-            })
+            if !is_word(token) {
+                return Entry { key: 0, role: None, traits: joined::Traits::of_mark(token) };
+            }
+            let lower = lower_case(token);
+            let role = Some(if self.stop_words.contains(&lower) { Role::Stop } else { Role::Content });
+            match self.folds {
+                true => Entry {
+                    key: keys.intern(&fold::fold(token)),
+                    role,
+                    traits: joined::Traits::of_word(token, &lower),
+                },
+                false => Entry { key: keys.intern(&lower), role, traits: Default::default() },
+            }
         };
-        WordReader { entries: dictionary.iter().map(entry).collect(), keys }
+        WordReader { entries: dictionary.iter().map(entry).collect(), keys, folds: self.folds }
+    }
+
+    /// The key of one word.
+    pub fn key_of_word(&self, word: &str) -> String {
+        if self.folds { fold::fold(word) } else { lower_case(word) }
     }
 
     /// The words of a phrase that someone typed, each with its key.
@@ -78,20 +104,32 @@ pub(crate) fn lower_case(word: &str) -> String {
     if word.is_ascii() { word.to_ascii_lowercase() } else { word.nfc().collect::<String>().to_lowercase() }
 }
 
+/// What a rule needs to know of one distinct token.
+#[derive(Clone, Copy)]
+struct Entry {
+    key: u32,
+    /// Its role where the sentence says nothing else. `None` for a mark.
+    role: Option<Role>,
+    traits: joined::Traits,
+}
+
 /// A [`WordRule`] made ready for one dictionary.
 pub struct WordReader {
-    /// For each token that is a word, its key and role.
-    entries: Vec<Option<(u32, Role)>>,
+    entries: Vec<Entry>,
     keys: Interner,
+    folds: bool,
 }
 
 impl WordReader {
     /// Replaces `words` with those of a sentence, stop words included.
     pub fn read(&mut self, sentence: &[Token], words: &mut Vec<Word>) {
         words.clear();
+        if self.folds {
+            return joined::read(&self.entries, &mut self.keys, sentence, words);
+        }
         let mut in_run = false;
         for (start, token) in (0..).zip(sentence) {
-            let Some((key, role)) = self.entries[token.id() as usize] else {
+            let Entry { key, role: Some(role), .. } = self.entries[token.id() as usize] else {
                 in_run = false;
                 continue;
             };
@@ -100,9 +138,13 @@ impl WordReader {
         }
     }
 
-    /// Whether a known term, read as `words`, could be a phrase under this rule.
+    /// Whether a known term, read as `words`, is of use under this rule. The paper drops those with one word,
+    /// punctuation or stop words. Under the folding rule they still tell what terms look like.
     pub fn admits_term(&self, term: &[Token], words: &[Word]) -> bool {
-        words.len() == term.len() && words.iter().all(|word| word.role == Role::Content)
+        let is_plain_phrase = words.len() > 1
+            && words.len() == term.len()
+            && words.iter().all(|word| word.role == Role::Content);
+        is_plain_phrase || self.folds && !words.is_empty()
     }
 
     /// The keys of the words read so far.

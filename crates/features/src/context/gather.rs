@@ -1,0 +1,223 @@
+//! The scan behind the default profile's evidence: one pass that samples each phrase's occurrences, and counts
+//! what needs all of them.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use medphrase_index::{Index, Match};
+use medphrase_ingest::{Annotation, Block, LiveBlock};
+use medphrase_store::{Budget, Result, Scratch, Spill};
+use medphrase_text::{Role, Tokenizer, Word};
+
+use super::abbreviation::definitions;
+use super::marks::Setting;
+use super::occurrence::{Seen, encode};
+use super::usage::{BlockUsage, USES, Usage};
+use super::view::{Tables, View};
+use crate::priority::Leaders;
+use crate::table::EXAMPLES;
+use crate::vectors::Neighbours;
+use crate::{GROUP, Scan, Selection, TagFiles};
+
+/// A phrase's shares come from about this many occurrences at most, which bounds the spill at any scale.
+const SAMPLE: u64 = 200;
+
+/// The lowest priority of a sentence in the sample of a phrase that occurs this often.
+fn threshold(occurrences: i64) -> u64 {
+    u64::MAX - (u64::MAX / occurrences.max(1) as u64).saturating_mul(SAMPLE)
+}
+
+/// What the scan found.
+pub(crate) struct Gathered {
+    occurrences: Spill,
+    leaders: Scratch<u64>,
+    /// For each row: its last year, the complement of its first year, and how often it is a keyword.
+    totals: Scratch<u64>,
+    pub usage: Usage,
+}
+
+const YEAR: u64 = 0xffff;
+
+/// What the threads of the scan write to.
+struct Shared<'a> {
+    scan: Scan<'a>,
+    selection: &'a Selection,
+    tags: &'a TagFiles,
+    neighbours: &'a Neighbours,
+    occurrences: &'a Spill,
+    leaders: Leaders<'a>,
+    totals: &'a [AtomicU64],
+    usage: &'a [AtomicU64],
+}
+
+impl Gathered {
+    pub fn new(
+        scan: Scan,
+        selection: &Selection,
+        tags: &TagFiles,
+        neighbours: &Neighbours,
+        budget: Budget,
+    ) -> Result<Self> {
+        let (rows, share) = (scan.index.rows() as usize, budget.share(16));
+        let occurrences = Spill::new(rows.div_ceil(GROUP as usize), budget.share(8))?;
+        let (mut leaders, mut totals) =
+            (Scratch::zeroed(rows * EXAMPLES, share)?, Scratch::zeroed(rows, share)?);
+        let mut usage = Scratch::zeroed(scan.index.vocabulary() * USES, share)?;
+        let shared = Shared {
+            scan,
+            selection,
+            tags,
+            neighbours,
+            occurrences: &occurrences,
+            leaders: Leaders { slots: leaders.atomics(), each: EXAMPLES },
+            totals: totals.atomics(),
+            usage: usage.atomics(),
+        };
+        scan.map_blocks(|number, block| {
+            shared.count_keywords(&scan.blocks[number])?;
+            shared.read(number, block)
+        })?;
+        Ok(Self { occurrences, leaders, totals, usage: Usage(usage) })
+    }
+
+    /// Calls `visit` with the sampled occurrences of each candidate of a group, best sentence first.
+    pub fn for_each_row(
+        &self,
+        group: usize,
+        index: &Index,
+        mut visit: impl FnMut(u32, &[Seen]),
+    ) -> Result<()> {
+        let bytes = self.occurrences.take::<u8>(group)?;
+        let (mut rest, mut places) = (bytes.as_slice(), Vec::new());
+        while let (start, Some(seen)) = (bytes.len() - rest.len(), Seen::decode(&mut rest)) {
+            places.push(u64::from(seen.occurrence.row % GROUP) << 48 | start as u64);
+        }
+        places.sort_unstable();
+        let mut sample: Vec<Seen> = Vec::new();
+        for places in places.chunk_by(|a, b| a >> 48 == b >> 48) {
+            let row = group as u32 * GROUP + (places[0] >> 48) as u32;
+            // What only led for a while was spilled by chance of timing, and must not count.
+            let last_leader = self.leaders[(row as usize + 1) * EXAMPLES - 1];
+            let lowest = threshold(index.row(row).tally.occurrences).min(last_leader);
+            sample.clear();
+            sample.extend(
+                places.iter().filter_map(|place| Seen::decode(&mut &bytes[(place << 16 >> 16) as usize..])),
+            );
+            sample.retain(|seen| seen.occurrence.priority >= lowest);
+            sample.sort_unstable_by_key(|seen| (Reverse(seen.occurrence.priority), seen.occurrence.place));
+            visit(row, &sample);
+        }
+        Ok(())
+    }
+
+    /// The first and last year in which a row occurs, if any of its records has a year.
+    pub fn years(&self, row: u32) -> Option<[u16; 2]> {
+        let total = self.totals[row as usize];
+        (total & YEAR != 0).then_some([!(total >> 16) as u16, total as u16])
+    }
+
+    /// How often authors gave a row as a keyword.
+    pub fn keywords(&self, row: u32) -> u32 {
+        (self.totals[row as usize] >> 32) as u32
+    }
+}
+
+impl Shared<'_> {
+    fn read(&self, number: usize, block: &Block) -> Result<()> {
+        let (text, index) = (&block.text, self.scan.index);
+        let codes = self.tags.coarse_codes(number, text.tokens.len())?;
+        let (mut tables, mut usage) = (Tables::new(&text.dictionary), BlockUsage::default());
+        let (mut spill, mut neighbours) = (self.occurrences.writer(), self.neighbours.writer());
+        let (mut known, mut defined, mut spelled, mut record) = Default::default();
+        self.scan.read(number, block, None, |sentence| {
+            tables.learn(sentence.keys);
+            let span = text.span(sentence.number..sentence.number + 1);
+            let is_tagged =
+                self.selection.sentences_of(number).is_none_or(|chosen| chosen.contains(sentence.number));
+            let view = View {
+                sentence,
+                tokens: &text.tokens[span.clone()],
+                dictionary: &text.dictionary,
+                tables: &tables,
+                tags: is_tagged.then(|| &codes[span]),
+                is_title: sentence.record.title().contains(&sentence.number),
+            };
+            for (place, word) in
+                sentence.words.iter().enumerate().filter(|(_, word)| word.role == Role::Content)
+            {
+                if let Some(id) = sentence.finder.id(word) {
+                    usage.add(&view, place, id);
+                    neighbours.offer(id, sentence, place, |word: &Word| view.hash(word))?;
+                }
+            }
+            refill(
+                &mut known,
+                sentence
+                    .matches
+                    .iter()
+                    .copied()
+                    .filter(|found: &Match| self.selection.known.contains(found.row)),
+            );
+            refill(&mut defined, definitions(&view));
+            for found in sentence.matches.iter().filter(|found| self.selection.candidates.contains(found.row))
+            {
+                self.note_year(found.row, sentence.record.year);
+                let leads = self.leaders.offer(found.row, sentence.priority);
+                if leads || sentence.priority >= threshold(index.row(found.row).tally.occurrences) {
+                    let (first, last) = (found.first as usize, found.last as usize);
+                    let setting = Setting {
+                        view: &view,
+                        first,
+                        last,
+                        known: &known,
+                        row: found.row,
+                        definitions: &defined,
+                    };
+                    Vec::clear(&mut record);
+                    encode(&setting, number as u32, &mut spelled, &mut record);
+                    spill.push((found.row / GROUP) as usize, &record)?;
+                }
+            }
+            Ok(())
+        })?;
+        usage.add_to(self.usage);
+        neighbours.finish()?;
+        spill.finish()
+    }
+
+    #[inline]
+    fn note_year(&self, row: u32, year: u16) {
+        let widen = |total: u64| {
+            let (last, first) = ((total & YEAR).max(year.into()), (total >> 16 & YEAR).max((!year).into()));
+            Some(total >> 32 << 32 | first << 16 | last).filter(|&wider| wider != total)
+        };
+        if year > 0 {
+            // An error only says that the years held this one already.
+            let _ = self.totals[row as usize].fetch_update(Relaxed, Relaxed, widen);
+        }
+    }
+
+    fn count_keywords(&self, block: &LiveBlock) -> Result<()> {
+        let (annotations, mut tokenizer) = (block.segment().annotations(block.number)?, Tokenizer::default());
+        block
+            .live()
+            .flat_map(|record| annotations.of(record, Annotation::Keyword))
+            .for_each(|term| tokenizer.push_term(term));
+        let keywords = tokenizer.finish();
+        let (mut reader, mut words) = (self.scan.rule.reader(&keywords.dictionary), Vec::new());
+        for keyword in 0..keywords.sentence_ends.len() as u32 {
+            reader.read(keywords.sentence(keyword), &mut words);
+            let ids: Option<Vec<u32>> =
+                words.iter().map(|word| self.scan.index.word_id(reader.keys().get(word.key))).collect();
+            if let Some(row) = ids.and_then(|ids| self.scan.index.find(&ids)) {
+                self.totals[row as usize].fetch_add(1 << 32, Relaxed);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn refill<T>(buffer: &mut Vec<T>, items: impl Iterator<Item = T>) {
+    buffer.clear();
+    buffer.extend(items);
+}

@@ -1,0 +1,208 @@
+//! The context columns of one candidate.
+
+use medphrase_index::{Index, Row, STATISTICS};
+use medphrase_tagger::Coarse;
+
+use super::marks::{MARKS, Mark};
+use super::{Gathered, Seen, Usage, Use};
+use crate::column::Record;
+use crate::column::Source::Context;
+
+/// Records what the index and a sample of its occurrences say of a row.
+pub(crate) fn record(out: &mut impl Record, index: &Index, gathered: &Gathered, row: u32, sample: &[Seen]) {
+    let phrase = index.row(row);
+    counts(out, index, phrase);
+    out.number(Context, "keyword", "records with it as an author's keyword", gathered.keywords(row) as f32);
+    marks(out, sample, phrase.tally.occurrences as f32);
+    tags(out, sample);
+    neighbours(out, sample);
+    words(out, index, &gathered.usage, phrase.words);
+}
+
+fn counts(out: &mut impl Record, index: &Index, phrase: Row) {
+    let (words, occurrences) = (phrase.words, phrase.tally.occurrences as f32);
+    let statistics = index.statistics(phrase);
+    for number in [1, 2, 3, 6, 7, 8, 9, 10, 11] {
+        out.number(Context, format_args!("f{number}"), STATISTICS[number - 1], statistics[number - 1] as f32);
+    }
+    let documents = phrase.tally.documents as f32;
+    out.number(Context, "documents", "documents that hold it", documents);
+    out.number(Context, "repetition", "occurrences in each document that holds it", occurrences / documents);
+    out.number(Context, "words", "words", words.len() as f32);
+    out.number(
+        Context,
+        "letters",
+        "letters",
+        words.iter().map(|&word| index.word(word).len()).sum::<usize>() as f32,
+    );
+    let holds = |keys: &[&str]| {
+        f32::from(words[1..words.len() - 1].iter().any(|&word| keys.contains(&index.word(word))))
+    };
+    out.share(Context, "of", "it holds `of`", holds(&["of"]));
+    out.share(Context, "and", "it holds `and`", holds(&["and"]));
+    out.share(Context, "connector", "it holds another connector", holds(&medphrase_text::CONNECTORS[3..]));
+
+    let count = |part: &[u32]| match part {
+        &[word] => Some(index.word_counts(word).tally.occurrences as f32),
+        _ => index.find(part).map(|row| index.row(row).tally.occurrences as f32),
+    };
+    // A part that ends in a connector is no phrase, so the connector is left out of it.
+    let left = |at: usize| (1..=at).rev().find_map(|end| count(&words[..end])).unwrap_or(occurrences);
+    let right = |at: usize| (at..words.len()).find_map(|start| count(&words[start..])).unwrap_or(occurrences);
+    let splits: Vec<[f32; 2]> = (1..words.len()).map(|at| [left(at), right(at)]).collect();
+    let weakest =
+        |measure: &dyn Fn([f32; 2]) -> f32| splits.iter().copied().map(measure).fold(f32::MAX, f32::min);
+    let total = index.summary().words as f32;
+    let information = weakest(&|[left, right]| (occurrences * total / (left * right)).ln());
+    out.number(Context, "weakest split", "mutual information at its weakest split", information);
+    out.share(
+        Context,
+        "weakest overlap",
+        "Dice overlap at its weakest split",
+        weakest(&|[left, right]| 2.0 * occurrences / (left + right)),
+    );
+    out.share(
+        Context,
+        "of prefix",
+        "its last word follows the rest",
+        occurrences / splits[splits.len() - 1][0],
+    );
+    out.share(Context, "of suffix", "its first word precedes the rest", occurrences / splits[0][1]);
+}
+
+fn marks(out: &mut impl Record, sample: &[Seen], occurrences: f32) {
+    let mut counts = [0u32; 64];
+    for seen in sample {
+        let mut bits = seen.occurrence.marks;
+        while bits != 0 {
+            counts[bits.trailing_zeros() as usize] += 1;
+            bits &= bits - 1;
+        }
+    }
+    let (all, tagged) = (sample.len().max(1) as f32, counts[Mark::Tagged as usize].max(1) as f32);
+    let opening = sample.iter().filter(|seen| seen.has(Mark::Tagged) && seen.has(Mark::Opens)).count();
+    counts[Mark::Opens as usize] = opening as u32;
+    for (&(needs_tags, name, meaning), count) in MARKS.iter().zip(counts).skip(Mark::Whole as usize) {
+        out.share(Context, name, meaning, count as f32 / if needs_tags { tagged } else { all });
+    }
+    let mut whole: Vec<u32> =
+        sample.iter().filter(|seen| seen.has(Mark::Whole)).map(|seen| seen.occurrence.document).collect();
+    whole.sort_unstable();
+    whole.dedup();
+    out.number(
+        Context,
+        "whole documents",
+        "documents in which it is a whole noun phrase",
+        whole.len() as f32 * occurrences / tagged,
+    );
+    let dated = sample.iter().map(|seen| seen.occurrence.year).filter(|&year| year > 0);
+    let mean_year = dated.clone().map(u64::from).sum::<u64>() as f32 / dated.count().max(1) as f32;
+    out.number(Context, "year", "its mean year, from 2000", (mean_year - 2000.0).max(-200.0));
+}
+
+fn tags(out: &mut impl Record, sample: &[Seen]) {
+    use Coarse::*;
+    let (mut counts, mut tagged) = ([[0u32; Coarse::COUNT + 1]; 4], 0);
+    for seen in sample.iter().filter(|seen| seen.has(Mark::Tagged)) {
+        counts.iter_mut().zip(seen.occurrence.tags).for_each(|(counts, tag)| counts[usize::from(tag)] += 1);
+        tagged += 1;
+    }
+    let outside =
+        [Noun, Adjective, Participle, Verb, Determiner, Preposition, Conjunction, Number, Punctuation];
+    let inside = [Noun, Adjective, Participle, Verb, Adverb, Number];
+    let places: [(&str, &str, &[Coarse]); 4] = [
+        ("before", "the word before it", &outside),
+        ("first", "its first word", &inside),
+        ("last", "its last word", &inside),
+        ("after", "the word after it", &outside),
+    ];
+    for ((name, place, classes), counts) in places.into_iter().zip(counts) {
+        for class in classes {
+            let (tag, share) = (class.name(), counts[*class as usize] as f32 / tagged.max(1) as f32);
+            out.share(Context, format_args!("{name} {tag}"), format_args!("{place} is tagged {tag}"), share);
+        }
+    }
+}
+
+fn neighbours(out: &mut impl Record, sample: &[Seen]) {
+    let all = sample.len().max(1) as f32;
+    for (side, name) in ["left", "right"].into_iter().enumerate() {
+        let extended =
+            sample.iter().map(|seen| (seen.occurrence.is_connected[side], seen.occurrence.extensions[side]));
+        let mut extensions: Vec<(u8, u32)> = extended.filter(|&(_, hash)| hash != 0).collect();
+        extensions.sort_unstable();
+        let (mut commonest, mut distinct, mut direct) = ([0; 2], 0, 0);
+        for same in extensions.chunk_by(|a, b| a == b) {
+            let way = usize::from(same[0].0);
+            commonest[way] = same.len().max(commonest[way]);
+            (distinct, direct) = (distinct + 1, direct + same.len() * (1 - way));
+        }
+        let variety = (distinct + sample.len() - extensions.len()) as f32 / all;
+        out.share(
+            Context,
+            format_args!("{name} extended"),
+            format_args!("another word joins it on the {name}"),
+            direct as f32 / all,
+        );
+        let meaning = format_args!("its commonest neighbour joins it on the {name}");
+        out.share(Context, format_args!("{name} commonest"), meaning, commonest[0] as f32 / all);
+        let meaning = format_args!("the same connector and word join it on the {name}");
+        out.share(Context, format_args!("{name} connected"), meaning, commonest[1] as f32 / all);
+        out.share(
+            Context,
+            format_args!("{name} variety"),
+            format_args!("it has a new neighbour or none on the {name}"),
+            variety,
+        );
+    }
+}
+
+fn words(out: &mut impl Record, index: &Index, usage: &Usage, words: &[u32]) {
+    const USES: [(Use, &str, &str); 11] = [
+        (Use::Noun, "noun", "is a noun"),
+        (Use::Adjective, "adjective", "is an adjective"),
+        (Use::Participle, "participle", "is a participle"),
+        (Use::Verb, "verb", "is a verb"),
+        (Use::Opens, "opens", "opens a noun phrase"),
+        (Use::Closes, "closes", "ends a noun phrase"),
+        (Use::Alone, "alone", "is a noun phrase by itself"),
+        (Use::Capitalised, "capital", "is capitalised"),
+        (Use::Title, "title", "is in a title"),
+        (Use::BoundLeft, "after hyphen", "follows a hyphen"),
+        (Use::BoundRight, "before hyphen", "precedes a hyphen"),
+    ];
+    let occurrences = |word: u32| index.word_counts(word).tally.occurrences as f32;
+    let repetition = |word: u32| occurrences(word) / index.word_counts(word).tally.documents as f32;
+    for (end, word) in [("first", words[0]), ("last", words[words.len() - 1])] {
+        let key = index.word(word);
+        out.number(
+            Context,
+            format_args!("{end} word count"),
+            format_args!("occurrences of its {end} word"),
+            occurrences(word),
+        );
+        let meaning = format_args!("occurrences of its {end} word in each document that holds it");
+        out.number(Context, format_args!("{end} word repetition"), meaning, repetition(word));
+        out.number(
+            Context,
+            format_args!("{end} word letters"),
+            format_args!("letters in its {end} word"),
+            key.len() as f32,
+        );
+        let digits = key.bytes().filter(u8::is_ascii_digit).count() as f32 / key.len() as f32;
+        out.number(
+            Context,
+            format_args!("{end} word digits"),
+            format_args!("the share of digits in its {end} word"),
+            digits,
+        );
+        for (kind, name, meaning) in USES {
+            let meaning = format_args!("throughout the corpus, its {end} word {meaning}");
+            out.share(Context, format_args!("{end} word {name}"), meaning, usage.share(word, kind));
+        }
+    }
+    let least =
+        |measure: &dyn Fn(u32) -> f32| words.iter().map(|&word| measure(word)).fold(f32::MAX, f32::min);
+    out.number(Context, "rarest word", "occurrences of its rarest word", least(&occurrences));
+    out.number(Context, "least repeated word", "repetition of its least repeated word", least(&repetition));
+}

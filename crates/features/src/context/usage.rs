@@ -1,0 +1,90 @@
+//! How each word is used, over all its occurrences.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use medphrase_store::Scratch;
+use medphrase_tagger::Coarse;
+
+use super::view::{ADJECTIVE, NOUN, PARTICIPLE, View};
+
+/// What is counted of a word.
+#[derive(Clone, Copy)]
+pub(crate) enum Use {
+    Any,
+    Tagged,
+    CaseShown,
+    Noun,
+    Adjective,
+    Participle,
+    Verb,
+    Opens,
+    Closes,
+    Alone,
+    Capitalised,
+    Title,
+    BoundLeft,
+    BoundRight,
+}
+
+pub(super) const USES: usize = 14;
+
+/// Counts for the keys of one block.
+#[derive(Default)]
+pub(super) struct BlockUsage(Vec<(u32, [u32; USES])>);
+
+impl BlockUsage {
+    /// Counts the word at `place`, whose id in the index is `id`.
+    #[inline]
+    pub fn add(&mut self, view: &View, place: usize, id: u32) {
+        let word = &view.sentence.words[place];
+        let (tag, is_tagged) = (view.tag(word.start), view.tags.is_some());
+        let (opens, closes) = (is_tagged && view.opens_noun_phrase(place), view.closes_noun_phrase(place));
+        let holds = [
+            true,
+            is_tagged,
+            view.shows_case(place),
+            tag == NOUN,
+            tag == ADJECTIVE,
+            tag == PARTICIPLE,
+            tag == Coarse::Verb as u8,
+            opens,
+            closes,
+            opens && closes,
+            view.shows_case(place) && view.spelling(word).is_capitalised,
+            view.is_title,
+            view.is_bound(place),
+            view.is_bound(place + 1),
+        ];
+        if self.0.len() <= word.key as usize {
+            self.0.resize(view.sentence.keys.len(), Default::default());
+        }
+        let (own_id, counts) = &mut self.0[word.key as usize];
+        *own_id = id;
+        counts.iter_mut().zip(holds).for_each(|(count, holds)| *count += u32::from(holds));
+    }
+
+    pub fn add_to(self, totals: &[AtomicU64]) {
+        for (id, counts) in self.0 {
+            for (at, count) in (id as usize * USES..).zip(counts).filter(|&(_, count)| count > 0) {
+                totals[at].fetch_add(count.into(), Relaxed);
+            }
+        }
+    }
+}
+
+/// The counts of every indexed word.
+pub(crate) struct Usage(pub(super) Scratch<u64>);
+
+impl Usage {
+    /// The share of a word's occurrences, among those that could show it, in which it has this use.
+    #[inline]
+    pub fn share(&self, word: u32, of: Use) -> f32 {
+        let among = match of {
+            Use::Capitalised => Use::CaseShown,
+            Use::Title | Use::BoundLeft | Use::BoundRight => Use::Any,
+            _ => Use::Tagged,
+        };
+        let counts = &self.0[word as usize * USES..][..USES];
+        counts[of as usize] as f32 / counts[among as usize].max(1) as f32
+    }
+}

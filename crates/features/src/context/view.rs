@@ -1,0 +1,171 @@
+//! A sentence with its tags and spellings at hand.
+
+use medphrase_tagger::Coarse;
+use medphrase_text::{Dictionary, Role, Token, Word};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::scan::Sentence;
+
+/// The tag beyond either end of a sentence.
+pub(super) const EDGE: u8 = Coarse::COUNT as u8;
+pub(super) const NOUN: u8 = Coarse::Noun as u8;
+pub(super) const ADJECTIVE: u8 = Coarse::Adjective as u8;
+pub(super) const PARTICIPLE: u8 = Coarse::Participle as u8;
+
+/// Tokens whose presence beside a phrase is evidence of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cue {
+    None,
+    The,
+    Indefinite,
+    Of,
+    With,
+    By,
+    In,
+    And,
+    Copula,
+    Comma,
+    Open,
+    Close,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Spelling {
+    pub cue: Cue,
+    /// A capital and then only small letters, as in `Crohn`.
+    pub is_capitalised: bool,
+    /// Capitals in any other way, as in `DNA` and `mRNA`.
+    pub is_symbol: bool,
+    pub ends_in_s: bool,
+}
+
+impl Spelling {
+    pub fn of(token: &str) -> Self {
+        let cue = match if token.len() <= 4 { token.to_ascii_lowercase() } else { String::new() }.as_str() {
+            "the" => Cue::The,
+            "a" | "an" => Cue::Indefinite,
+            "of" => Cue::Of,
+            "with" => Cue::With,
+            "by" => Cue::By,
+            "in" => Cue::In,
+            "and" | "or" => Cue::And,
+            "is" | "are" => Cue::Copula,
+            "," | ";" => Cue::Comma,
+            "(" | "[" => Cue::Open,
+            ")" | "]" => Cue::Close,
+            _ => Cue::None,
+        };
+        let has_inner_capital = token.chars().skip(1).any(char::is_uppercase);
+        let is_capitalised =
+            token.starts_with(char::is_uppercase) && !has_inner_capital && token.contains(char::is_lowercase);
+        let is_symbol = !is_capitalised && token.contains(char::is_uppercase);
+        Self { cue, is_capitalised, is_symbol, ends_in_s: token.ends_with('s') }
+    }
+}
+
+/// Tables for the distinct tokens and keys of one block.
+pub(super) struct Tables {
+    pub spellings: Vec<Spelling>,
+    pub key_hashes: Vec<u32>,
+}
+
+impl Tables {
+    pub fn new(dictionary: &Dictionary) -> Self {
+        Self { spellings: dictionary.iter().map(Spelling::of).collect(), key_hashes: Vec::new() }
+    }
+
+    pub fn learn(&mut self, keys: &Dictionary) {
+        let new = self.key_hashes.len() as u32..keys.len() as u32;
+        self.key_hashes.extend(new.map(|key| xxh3_64(keys.get(key).as_bytes()) as u32 | 1));
+    }
+}
+
+pub(super) struct View<'a> {
+    pub sentence: &'a Sentence<'a>,
+    pub tokens: &'a [Token],
+    pub dictionary: &'a Dictionary,
+    pub tables: &'a Tables,
+    /// The coarse tag of each token, if the sentence's tags are to be used.
+    pub tags: Option<&'a [u8]>,
+    pub is_title: bool,
+}
+
+impl View<'_> {
+    /// Positions before the first token wrap round, and so lie beyond the edge too.
+    #[inline]
+    pub fn tag(&self, token: u32) -> u8 {
+        self.tags.and_then(|tags| tags.get(token as usize)).copied().unwrap_or(EDGE)
+    }
+
+    #[inline]
+    pub fn spelling(&self, word: &Word) -> Spelling {
+        self.tables.spellings[self.tokens[word.start as usize].id() as usize]
+    }
+
+    #[inline]
+    pub fn cue(&self, token: u32) -> Cue {
+        self.tokens
+            .get(token as usize)
+            .map_or(Cue::None, |token| self.tables.spellings[token.id() as usize].cue)
+    }
+
+    #[inline]
+    pub fn hash(&self, word: &Word) -> u32 {
+        self.tables.key_hashes[word.key as usize]
+    }
+
+    /// Whether the word at `place` is bound to the one before it, by a hyphen or the like.
+    #[inline]
+    pub fn is_bound(&self, place: usize) -> bool {
+        self.sentence
+            .words
+            .get(place)
+            .is_some_and(|word| word.continues && !self.tokens[word.start as usize].is_spaced())
+    }
+
+    /// The word of the same run just before `place`.
+    #[inline]
+    pub fn before(&self, place: usize) -> Option<&Word> {
+        self.sentence.words[place].continues.then(|| &self.sentence.words[place - 1])
+    }
+
+    /// The word of the same run just after `place`.
+    #[inline]
+    pub fn after(&self, place: usize) -> Option<&Word> {
+        self.sentence.words.get(place + 1).filter(|word| word.continues)
+    }
+
+    /// Whether no modifier comes before the word at `place`.
+    #[inline]
+    pub fn opens_noun_phrase(&self, place: usize) -> bool {
+        let modifies = |word: &Word| {
+            word.role == Role::Content && matches!(self.tag(word.start), NOUN | ADJECTIVE | PARTICIPLE)
+        };
+        !self.is_bound(place) && !self.before(place).is_some_and(modifies)
+    }
+
+    /// Whether the word at `place` is a noun or a label that no further noun follows.
+    #[inline]
+    pub fn closes_noun_phrase(&self, place: usize) -> bool {
+        let goes_on =
+            |word: &Word| word.role == Role::Content && matches!(self.tag(word.start), NOUN | ADJECTIVE);
+        let tag = self.tag(self.sentence.words[place].start);
+        let is_label = || {
+            tag == Coarse::Number as u8 && self.before(place).is_some_and(|word| self.tag(word.start) == NOUN)
+        };
+        (tag == NOUN || is_label()) && !self.is_bound(place + 1) && !self.after(place).is_some_and(goes_on)
+    }
+
+    /// Whether capitals at `place` are the word's own, and not the sentence's or a title's.
+    #[inline]
+    pub fn shows_case(&self, place: usize) -> bool {
+        place > 0 && !self.is_title
+    }
+
+    pub fn spell_into(&self, tokens: std::ops::Range<u32>, bytes: &mut Vec<u8>) {
+        for (index, token) in self.tokens[tokens.start as usize..tokens.end as usize].iter().enumerate() {
+            bytes.extend((index > 0 && token.is_spaced()).then_some(b' '));
+            bytes.extend_from_slice(self.dictionary.get(token.id()).as_bytes());
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! How a candidate is shown to people.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+/// What kind of thing a row is, so that lists can be filtered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// Several words.
+    #[default]
+    Phrase,
+    /// One hyphenated word, such as `beta-blocker`.
+    Hyphenated,
+    /// Symbols and numbers with no ordinary word, such as `HLA B27`.
+    Code,
+}
+
+const FORMS: [(Form, &str); 3] =
+    [(Form::Phrase, "phrase"), (Form::Hyphenated, "hyphenated"), (Form::Code, "code")];
+
+/// A family of variants.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Description {
+    /// Its usual spelling.
+    pub phrase: String,
+    /// Its other spellings, commonest first, less those that differ only in case.
+    pub variants: Vec<String>,
+    /// The abbreviation that most often follows it.
+    pub abbreviation: Option<String>,
+    /// The first and last year in which it occurs.
+    pub years: Option<[u16; 2]>,
+    /// What kind of thing it is.
+    pub form: Form,
+}
+
+impl Description {
+    /// The names of the cells that follow the phrase in a line.
+    pub const HEADER: &str = "variants\tabbreviation\tfirst_year\tlast_year\tform";
+
+    /// Appends the phrase and the other cells, with tabs between them. No cell can hold a tab, a quote or a `|`.
+    pub(crate) fn write_line(&self, lines: &mut String) {
+        let [first, last] = self.years.map(|years| years.map(|year| year.to_string())).unwrap_or_default();
+        let (variants, abbreviation) = (self.variants.join("|"), self.abbreviation.as_deref().unwrap_or(""));
+        // Writing to a string cannot fail.
+        let _ = writeln!(
+            lines,
+            "{}\t{variants}\t{abbreviation}\t{first}\t{last}\t{}",
+            self.phrase, FORMS[self.form as usize].1
+        );
+    }
+
+    /// Reads a line of [`Table::descriptions`](crate::Table::descriptions).
+    pub fn from_line(line: &str) -> Self {
+        let mut cells = line.split('\t');
+        let [phrase, variants, abbreviation, first, last, form] =
+            std::array::from_fn(|_| cells.next().unwrap_or(""));
+        Self {
+            phrase: phrase.into(),
+            variants: variants.split_terminator('|').map(String::from).collect(),
+            abbreviation: (!abbreviation.is_empty()).then(|| abbreviation.into()),
+            years: first.parse().ok().zip(last.parse().ok()).map(Into::into),
+            form: FORMS.iter().find(|(_, name)| *name == form).map(|&(form, _)| form).unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The default profile's table: context, what the lexicon knows, and word vectors.
+
+use std::path::Path;
+
+use medphrase_lexicon::Lexicon;
+use medphrase_store::{Budget, Result};
+use rayon::prelude::*;
+
+use crate::column::{Record, Source};
+use crate::context::{self, Gathered, Seen};
+use crate::knowledge::Knowledge;
+use crate::table::{Group, TableWriter};
+use crate::vectors::{DIMENSIONS, Neighbours, Vectors, similarity};
+use crate::{Candidate, Column, Scan, Selection, TagFiles};
+
+/// How many dimensions of the first and of the last word's vector are columns.
+const SHOWN_DIMENSIONS: usize = 24;
+
+struct Sources<'a> {
+    scan: Scan<'a>,
+    gathered: Gathered,
+    vectors: Vectors,
+    knowledge: Knowledge<'a>,
+}
+
+impl Sources<'_> {
+    fn record(&self, out: &mut impl Record, row: u32, sample: &[Seen]) {
+        context::record(out, self.scan.index, &self.gathered, row, sample);
+        self.knowledge.record(out, &self.vectors, row, self.scan.seed);
+
+        let words = self.scan.index.row(row).words;
+        let [first, last] =
+            [words[0], words[words.len() - 1]].map(|word| self.vectors.get(word).unwrap_or(&[0; DIMENSIONS]));
+        out.number(
+            Source::Vectors,
+            "likeness",
+            "how alike its first and last word are",
+            similarity(first, last),
+        );
+        for (end, vector) in [("first", first), ("last", last)] {
+            for (number, &value) in (1..).zip(&vector[..SHOWN_DIMENSIONS]) {
+                let meaning = format_args!("the kind of text around its {end} word");
+                out.number(Source::Vectors, format_args!("{end} vector {number}"), meaning, value.into());
+            }
+        }
+    }
+}
+
+/// Writes the table of the default profile's evidence to `path`. It takes one pass over the corpus, whose tokens
+/// `scan.advance` hears of, and then as much again for the rows. The index must not be empty.
+pub fn full_features(
+    scan: Scan,
+    selection: &Selection,
+    tags: &TagFiles,
+    lexicon: &Lexicon,
+    budget: Budget,
+    path: &Path,
+) -> Result<()> {
+    let t = std::time::Instant::now();
+    let neighbours = Neighbours::new(scan.index, budget)?;
+    let gathered = Gathered::new(scan, selection, tags, &neighbours, budget)?;
+    eprintln!("gathered {:?}", t.elapsed());
+    let vectors = neighbours.into_vectors()?;
+    eprintln!("vectors {:?}", t.elapsed());
+    let sources = Sources {
+        scan,
+        gathered,
+        vectors,
+        knowledge: Knowledge::new(scan.index, lexicon, selection, budget)?,
+    };
+    eprintln!("knowledge {:?}", t.elapsed());
+
+    let mut columns = Vec::<Column>::new();
+    sources.record(&mut columns, 0, &[]);
+    let writer = TableWriter::create(path, columns, scan, selection)?;
+    let tokens: u64 = scan.blocks.iter().map(|block| u64::from(block.summary.tokens)).sum();
+    let word_id = |word: &str| scan.index.word_id(&scan.rule.key_of_word(word));
+    (0..writer.groups()).into_par_iter().with_max_len(1).try_for_each(|number| {
+        let mut group = Group::default();
+        sources.gathered.for_each_row(number, scan.index, |row, sample| {
+            group.candidates.push(Candidate::new(row, scan, selection));
+            sources.record(&mut group.values, row, sample);
+            let sentences = sample.chunk_by(|a, b| a.occurrence.priority == b.occurrence.priority);
+            let mut places = sentences.map(|same| same[0].occurrence.place);
+            group.examples.push(std::array::from_fn(|_| places.next().unwrap_or_default()));
+            context::describe(&sources.gathered, row, sample, word_id).write_line(&mut group.descriptions);
+        })?;
+        (scan.advance)(tokens / writer.groups() as u64);
+        writer.put(number, &group)
+    })?;
+    writer.finish()
+}

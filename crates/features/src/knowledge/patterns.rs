@@ -1,0 +1,179 @@
+//! The ways in which a phrase can resemble a known term, each as a hash that both would share.
+
+use medphrase_text::{CONNECTORS, MAX_WORDS};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::priority::mix;
+
+/// A kind of resemblance.
+#[derive(Clone, Copy)]
+pub(super) enum Pattern {
+    /// The term is just these words.
+    Whole,
+    /// It is longer, and begins with these words.
+    Begins,
+    /// It is longer, and ends with them.
+    Ends,
+    /// It holds them with other words on both sides.
+    Holds,
+    /// It is these words after one other.
+    OtherFirst,
+    /// It is these words before one other.
+    OtherLast,
+    /// It has this first and this last word.
+    Frame,
+    /// It holds these two words, anywhere.
+    Pair,
+    /// It is these words, in any order, and one more.
+    OneMore,
+    /// Its words begin with the same letters as these, in any order.
+    Stems,
+    /// Its first word ends in these letters.
+    FirstEnding,
+    /// Its last word does.
+    LastEnding,
+    /// Its first word has this ending, and it has this last word.
+    EndingAndLast,
+    /// It has this first word, and its last word has this ending.
+    FirstAndEnding,
+    /// Its letters, without the spaces, are these.
+    Letters,
+}
+
+/// The hashes of one word.
+#[derive(Clone, Copy)]
+pub(super) struct Hashes {
+    pub word: u64,
+    stem: u64,
+    ending: u64,
+    pub is_connector: bool,
+}
+
+impl Hashes {
+    pub fn of(key: &str) -> Self {
+        let bytes = key.as_bytes();
+        // All numbers end alike, so that `type 7` learns from `type 2`.
+        let ending = if bytes.last().is_some_and(u8::is_ascii_digit) {
+            b"0"
+        } else {
+            &bytes[bytes.len().saturating_sub(4)..]
+        };
+        let (stem, is_connector) = (xxh3_64(&bytes[..bytes.len().min(5)]), CONNECTORS.contains(&key));
+        Self { word: xxh3_64(bytes), stem, ending: xxh3_64(ending), is_connector }
+    }
+}
+
+impl Pattern {
+    #[inline]
+    fn of_hash(self, hash: u64) -> u64 {
+        mix(hash ^ (self as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
+    /// The pattern with these words in this order.
+    #[inline]
+    pub fn of(self, words: &[Hashes]) -> u64 {
+        self.of_hash(
+            words.iter().fold(0, |hash: u64, word| {
+                hash.rotate_left(23).wrapping_mul(0x2545_f491_4f6c_dd1d) ^ word.word
+            }),
+        )
+    }
+}
+
+/// A phrase or a term of at least one word.
+#[derive(Clone, Copy)]
+pub(super) struct Words<'a>(pub &'a [Hashes]);
+
+impl Words<'_> {
+    fn content(self) -> impl Iterator<Item = Hashes> + Clone {
+        self.0.iter().copied().filter(|word| !word.is_connector)
+    }
+
+    /// A hash that ignores order and connectors, and so is shared by a term's inversions and rewordings.
+    pub fn family(self) -> u64 {
+        self.content().fold(0, |sum: u64, word| sum.wrapping_add(word.word))
+    }
+
+    pub fn first(self) -> Hashes {
+        self.0[0]
+    }
+
+    pub fn last(self) -> Hashes {
+        self.0[self.0.len() - 1]
+    }
+
+    pub fn frame(self) -> u64 {
+        Pattern::Frame.of(&[self.first(), self.last()])
+    }
+
+    pub fn one_more(self) -> u64 {
+        Pattern::OneMore.of_hash(self.family())
+    }
+
+    pub fn stems(self) -> u64 {
+        Pattern::Stems.of_hash(self.content().fold(0, |sum: u64, word| sum.wrapping_add(word.stem)))
+    }
+
+    /// The patterns of the endings of its first word and of its last, and of each with the other word whole.
+    pub fn endings(self) -> [u64; 4] {
+        let (first, last) = (self.first(), self.last());
+        [
+            Pattern::FirstEnding.of_hash(first.ending),
+            Pattern::LastEnding.of_hash(last.ending),
+            Pattern::EndingAndLast.of_hash(first.ending ^ last.word.rotate_left(1)),
+            Pattern::FirstAndEnding.of_hash(first.word ^ last.ending.rotate_left(1)),
+        ]
+    }
+
+    pub fn pairs(self) -> impl Iterator<Item = u64> {
+        let with_later = move |(place, one): (usize, Hashes)| {
+            self.content().skip(place + 1).map(move |other| pair(one, other))
+        };
+        self.content().enumerate().flat_map(with_later)
+    }
+
+    /// Calls `emit` with every pattern of a known term in its natural order, and with the place of the word that
+    /// the pattern leaves open, if it leaves one.
+    pub fn for_each_pattern(self, mut emit: impl FnMut(u64, Option<usize>)) {
+        let (words, length) = (self.0, self.0.len());
+        if length < 2 {
+            return;
+        }
+        for start in 0..length {
+            for end in (start + 1..=length.min(start + MAX_WORDS)).filter(|end| end - start < length) {
+                let pattern = if start == 0 {
+                    Pattern::Begins
+                } else if end == length {
+                    Pattern::Ends
+                } else {
+                    Pattern::Holds
+                };
+                emit(pattern.of(&words[start..end]), None);
+            }
+        }
+        self.endings()
+            .into_iter()
+            .chain([self.frame(), self.stems()])
+            .for_each(|pattern| emit(pattern, None));
+        if length <= MAX_WORDS {
+            emit(Pattern::OtherFirst.of(&words[1..]), Some(0));
+            emit(Pattern::OtherLast.of(&words[..length - 1]), Some(length - 1));
+            self.pairs().for_each(|pattern| emit(pattern, None));
+            let family = self.family();
+            self.content()
+                .for_each(|word| emit(Pattern::OneMore.of_hash(family.wrapping_sub(word.word)), None));
+        }
+    }
+}
+
+pub(super) fn pair(one: Hashes, other: Hashes) -> u64 {
+    Pattern::Pair.of_hash(one.word.wrapping_add(other.word))
+}
+
+pub(super) fn letters(key: &str) -> u64 {
+    Pattern::Letters.of_hash(
+        key.bytes()
+            .filter(|&byte| byte != b' ')
+            .fold(0, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)),
+    )
+}

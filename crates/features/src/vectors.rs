@@ -1,0 +1,228 @@
+//! Word vectors from the corpus itself: the positive mutual information of words and their neighbours,
+//! reduced by a truncated singular value decomposition (Levy and Goldberg, 2014).
+//!
+//! Only the commonest words get vectors, each from a bounded sample of its occurrences, so the cost does not
+//! grow with the corpus.
+
+use medphrase_index::Index;
+use medphrase_store::{Budget, Result, Spill, SpillWriter};
+use medphrase_text::{Role, Word};
+use rayon::prelude::*;
+
+use crate::priority::mix;
+use crate::scan::Sentence;
+
+pub(crate) const DIMENSIONS: usize = 64;
+const MOST_WORDS: usize = 150_000;
+/// About this many occurrences are sampled in all, shared out as evenly as the words' counts allow.
+const MOST_OCCURRENCES: u64 = 4_000_000;
+/// Neighbours are hashed to this many contexts.
+const CONTEXTS: usize = 1 << 15;
+const WORDS_A_BUCKET: u32 = 4096;
+const ITERATIONS: usize = 3;
+const NONE: u32 = u32::MAX;
+
+type Dense = [f32; DIMENSIONS];
+
+/// A word's vector, at a length of 127.
+pub(crate) type Vector = [i8; DIMENSIONS];
+
+/// The neighbours of words, while the corpus is scanned.
+pub(crate) struct Neighbours {
+    /// By word id: its number among the words with vectors, and the chance, out of 2³², that an occurrence is sampled.
+    words: Vec<(u32, u32)>,
+    chosen: u32,
+    pairs: Spill,
+}
+
+pub(crate) struct NeighbourWriter<'a> {
+    words: &'a [(u32, u32)],
+    pairs: SpillWriter<'a>,
+}
+
+impl Neighbours {
+    pub fn new(index: &Index, budget: Budget) -> Result<Self> {
+        let count = |word: u32| index.word_counts(word).tally.occurrences as u64;
+        let mut commonest: Vec<u32> = (0..index.vocabulary() as u32).collect();
+        commonest.sort_by_key(|&word| std::cmp::Reverse(count(word)));
+        commonest.truncate(MOST_WORDS);
+        let fits =
+            |cap: &u64| commonest.iter().map(|&word| count(word).min(*cap)).sum::<u64>() <= MOST_OCCURRENCES;
+        let cap = (4..=12).map(|power| 1 << power).take_while(fits).last().unwrap_or(16);
+        let mut words = vec![(NONE, 0); index.vocabulary()];
+        for (number, &word) in (0..).zip(&commonest) {
+            words[word as usize] = (number, (u64::from(u32::MAX) * cap / count(word).max(cap)) as u32);
+        }
+        let chosen = commonest.len() as u32;
+        Ok(Self {
+            words,
+            chosen,
+            pairs: Spill::new(chosen.div_ceil(WORDS_A_BUCKET) as usize, budget.share(16))?,
+        })
+    }
+
+    pub fn writer(&self) -> NeighbourWriter<'_> {
+        NeighbourWriter { words: &self.words, pairs: self.pairs.writer() }
+    }
+
+    pub fn into_vectors(self) -> Result<Vectors> {
+        let bucket = |bucket: u32| {
+            let mut pairs = self.pairs.take::<u32>(bucket as usize)?;
+            pairs.sort_unstable();
+            let mut rows =
+                vec![Vec::new(); WORDS_A_BUCKET.min(self.chosen - bucket * WORDS_A_BUCKET) as usize];
+            for same in pairs.chunk_by(|a, b| a == b) {
+                rows[same[0] as usize / CONTEXTS].push((same[0] % CONTEXTS as u32, same.len() as f32));
+            }
+            rows.iter_mut().for_each(Vec::shrink_to_fit);
+            Ok(rows)
+        };
+        let buckets: Vec<_> =
+            (0..self.chosen.div_ceil(WORDS_A_BUCKET)).into_par_iter().map(bucket).collect::<Result<_>>()?;
+        let mut rows: Vec<Sparse> = buckets.into_iter().flatten().collect();
+        weigh(&mut rows);
+        Ok(Vectors {
+            numbers: self.words.iter().map(|&(number, _)| number).collect(),
+            vectors: decompose(&rows),
+        })
+    }
+}
+
+impl NeighbourWriter<'_> {
+    /// Samples the word at `place`: the word on each side of it, and the nearest other content words.
+    #[inline]
+    pub fn offer(
+        &mut self,
+        id: u32,
+        sentence: &Sentence,
+        place: usize,
+        hash: impl Fn(&Word) -> u32,
+    ) -> Result<()> {
+        let ((number, chance), words) = (self.words[id as usize], sentence.words);
+        if number == NONE || mix(sentence.priority ^ place as u64) as u32 > chance {
+            return Ok(());
+        }
+        let (before, after) = (words[..place].iter().rev(), words[place + 1..].iter());
+        let left =
+            before.clone().next().filter(|word| words[place].continues || word.end == words[place].start);
+        let right = after.clone().next().filter(|word| word.continues || word.start == words[place].end);
+        let is_content = |word: &&Word| word.role == Role::Content;
+        let near = before
+            .take(5)
+            .skip(1)
+            .filter(is_content)
+            .take(1)
+            .chain(after.take(5).skip(1).filter(is_content).take(1));
+        let contexts = [(left.map_or(0, &hash), 1), (right.map_or(0, &hash), 2)]
+            .into_iter()
+            .chain(near.map(|word| (hash(word), 3)));
+        for (neighbour, side) in contexts {
+            let context = mix(u64::from(neighbour) << 2 | side) as u32 % CONTEXTS as u32;
+            let pair = number % WORDS_A_BUCKET * CONTEXTS as u32 + context;
+            self.pairs.push((number / WORDS_A_BUCKET) as usize, &pair.to_le_bytes())?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.pairs.finish()
+    }
+}
+
+/// A row of a sparse matrix, as columns and values.
+type Sparse = Vec<(u32, f32)>;
+
+/// Turns counts into positive mutual information, with rare contexts smoothed.
+fn weigh(rows: &mut [Sparse]) {
+    let mut totals = vec![0f32; CONTEXTS];
+    rows.iter().flatten().for_each(|&(context, count)| totals[context as usize] += count);
+    totals.iter_mut().for_each(|total| *total = total.powf(0.75));
+    let all: f32 = totals.iter().sum();
+    rows.par_iter_mut().for_each(|row| {
+        let own: f32 = row.iter().map(|(_, count)| count).sum();
+        row.retain_mut(|(context, value)| {
+            *value = (*value * all / (own * totals[*context as usize])).ln();
+            *value > 0.0
+        });
+    });
+}
+
+fn multiply(rows: &[Sparse], dense: &[Dense]) -> Vec<Dense> {
+    let product = |row: &Sparse| {
+        let mut sum = [0.0; DIMENSIONS];
+        for &(column, value) in row {
+            sum.iter_mut().zip(&dense[column as usize]).for_each(|(sum, factor)| *sum += value * factor);
+        }
+        sum
+    };
+    rows.par_iter().map(product).collect()
+}
+
+/// Gram and Schmidt's method, on the columns.
+fn orthonormalise(matrix: &mut [Dense]) {
+    for column in 0..DIMENSIONS {
+        let mut overlaps = [0f32; DIMENSIONS];
+        for row in matrix.iter() {
+            overlaps.iter_mut().zip(row).for_each(|(overlap, value)| *overlap += row[column] * value);
+        }
+        // A corpus with fewer words than dimensions leaves columns of rounding error, which are dropped.
+        let inverse = if overlaps[column] > 1e-4 { 1.0 / overlaps[column] } else { 0.0 };
+        overlaps[..=column].fill(0.0);
+        for row in matrix.iter_mut() {
+            let own = row[column];
+            row.iter_mut().zip(overlaps).for_each(|(value, overlap)| *value -= own * inverse * overlap);
+            row[column] *= inverse.sqrt();
+        }
+    }
+}
+
+/// Subspace iteration, which leaves the strongest directions first.
+fn decompose(rows: &[Sparse]) -> Vec<Vector> {
+    let mut sizes = vec![0; CONTEXTS];
+    rows.iter().flatten().for_each(|&(context, _)| sizes[context as usize] += 1);
+    let mut columns: Vec<Sparse> = sizes.into_iter().map(Vec::with_capacity).collect();
+    for (word, row) in (0..).zip(rows) {
+        row.iter().for_each(|&(context, value)| columns[context as usize].push((word, value)));
+    }
+    let random = |context: usize| {
+        std::array::from_fn(|at| if mix((context * DIMENSIONS + at) as u64) & 1 == 0 { 1.0 } else { -1.0 })
+    };
+    let mut basis: Vec<Dense> = (0..CONTEXTS).map(random).collect();
+    for _ in 0..ITERATIONS {
+        basis = multiply(&columns, &multiply(rows, &basis));
+        orthonormalise(&mut basis);
+    }
+    let projected = multiply(rows, &basis);
+    let mut squares = [f32::MIN_POSITIVE; DIMENSIONS];
+    projected
+        .iter()
+        .for_each(|row| squares.iter_mut().zip(row).for_each(|(sum, value)| *sum += value * value));
+    // Dividing by the singular values keeps the first few directions from drowning the rest.
+    let scales = squares.map(|square| 1.0 / square.sqrt());
+    let quantise = |row: &Dense| {
+        let scaled: Dense = std::array::from_fn(|at| row[at] * scales[at]);
+        let length = scaled.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+        scaled.map(|value| (127.0 * value / length).round() as i8)
+    };
+    projected.par_iter().map(quantise).collect()
+}
+
+/// The vectors of the commonest words.
+pub(crate) struct Vectors {
+    numbers: Vec<u32>,
+    vectors: Vec<Vector>,
+}
+
+impl Vectors {
+    #[inline]
+    pub fn get(&self, word: u32) -> Option<&Vector> {
+        self.vectors.get(*self.numbers.get(word as usize)? as usize)
+    }
+}
+
+/// The cosine of the angle between two vectors.
+#[inline]
+pub(crate) fn similarity(a: &Vector, b: &Vector) -> f32 {
+    a.iter().zip(b).map(|(&a, &b)| i32::from(i16::from(a) * i16::from(b))).sum::<i32>() as f32
+        / (127.0 * 127.0)
+}
