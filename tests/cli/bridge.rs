@@ -58,7 +58,7 @@ fn what_was_tagged_before_a_failure_is_kept() {
     let working = tagger("_", " ");
     desk.write("tagger.sh", &working);
     desk.ok(&run("whole", ""));
-    desk.write("tagger.sh", format!("head -n 25 | {working}; exit 1"));
+    desk.write("tagger.sh", format!("head -n 25 | {working} | sed 's/^./\\L&/'; exit 1"));
     desk.fails(&run("resumed", ""), 1, &["is kept"]);
     desk.write("tagger.sh", &working);
     desk.ok(&run("resumed", ""));
@@ -72,8 +72,23 @@ fn an_unknown_tag_set_needs_a_map() {
     let desk = Desk::new();
     desk.write("tagger.sh", tagger("_", " ").replace("NN", "SUBST"));
     desk.fails(&run("work", ""), 1, &["`SUBST`", "[coarse_tags]"]);
-    desk.fails(&run("work", ""), 1, &["`SUBST`"]);
     desk.write("pipeline.toml", "[coarse_tags]\nSUBST = 'noun'\n");
     desk.ok(&run("work", ""));
-    assert_eq!(desk.figure("work", "tag", "sentences_tagged"), 0);
+}
+
+#[test]
+fn a_mended_tagger_gets_another_chance() {
+    let desk = Desk::new();
+    desk.write("tagger.sh", tagger("_", " ").replace("NN", "ZZ"));
+    desk.fails(&run("work", ""), 1, &["`ZZ`"]);
+    desk.write("tagger.sh", tagger("_", " "));
+    desk.ok(&run("work", ""));
+}
+
+#[test]
+fn answers_in_another_order_are_refused() {
+    let desk = Desk::new();
+    let respell_one = "awk 'NR == 9 { gsub(/[a-z]/, \"x\") } 1'";
+    desk.write("tagger.sh", format!("{respell_one} | {}", tagger("_", " ")));
+    desk.fails(&run("work", ""), 1, &["another sentence"]);
 }

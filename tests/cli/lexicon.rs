@@ -8,6 +8,22 @@ const TERMS: &str = "heart failure\ncystic fibrosis\nsleep apnea\nseptic shock\n
     nitric oxide\nflow cytometry\nblood pressure\nbone marrow\noptic nerve\n";
 
 #[test]
+fn a_table_is_refused_rather_than_misread() {
+    let desk = Desk::new();
+    desk.write("table.txt", format!("{TERMS}spinal cord\tD000001\n"));
+    desk.fails("run sample.xml --lexicon table.txt", 1, &["table.txt, line 12", "tab"]);
+}
+
+#[test]
+fn a_lexicon_in_the_input_folder_is_not_mined() {
+    let desk = Desk::new();
+    desk.write("in/sample.xml", crate::support::SAMPLE);
+    desk.write("in/terms.txt", format!("{TERMS}\u{feff}Spinal Cord.\n"));
+    desk.ok("run in --lexicon in/terms.txt --profile paper");
+    assert_eq!([desk.figure("work", "ingest", "records"), desk.figure("work", "tag", "known")], [240, 12]);
+}
+
+#[test]
 fn files_of_terms_replace_the_headings() {
     let desk = Desk::new();
     desk.write("a.txt", TERMS);

@@ -2,6 +2,8 @@
 
 mod bridge;
 mod failures;
+mod families;
+mod leaks;
 mod lexicon;
 mod ranking;
 mod records;

@@ -45,6 +45,9 @@ pub(crate) enum Command {
         /// The phrase, in any letter case
         #[arg(required = true)]
         phrase: Vec<String>,
+        /// Show every feature with its bin and weight, not just the strongest
+        #[arg(long)]
+        all: bool,
         #[command(flatten)]
         place: Place,
         /// Print JSON

@@ -7,6 +7,8 @@ use serde_json::Value;
 
 use crate::report::table;
 
+const MOST_SHOWN_UNASKED: usize = 80;
+
 fn short(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
@@ -15,7 +17,7 @@ fn short(value: &Value) -> String {
     }
 }
 
-pub(crate) fn write(explanation: &Explanation, output: &mut impl Write) -> io::Result<()> {
+pub(crate) fn write(explanation: &Explanation, shows_all: bool, output: &mut impl Write) -> io::Result<()> {
     writeln!(output, "{}", explanation.phrase)?;
     match (&explanation.reason, explanation.candidate) {
         (Some(reason), true) => writeln!(output, "  Not in the list: {reason}.")?,
@@ -33,8 +35,16 @@ pub(crate) fn write(explanation: &Explanation, output: &mut impl Write) -> io::R
             thousands(documents as u64)
         )?;
     }
+    if let Some([first, last]) = explanation.years {
+        writeln!(output, "  Years: {first} to {last}.")?;
+    }
+    let others: Vec<&str> =
+        explanation.variants.iter().chain(&explanation.abbreviation).map(String::as_str).collect();
+    if !others.is_empty() {
+        writeln!(output, "  Also written: {}.", others.join("; "))?;
+    }
     match &explanation.scoring {
-        Some(scoring) => write_scoring(scoring, output),
+        Some(scoring) => write_scoring(scoring, shows_all, output),
         None => explanation
             .statistics
             .iter()
@@ -42,28 +52,24 @@ pub(crate) fn write(explanation: &Explanation, output: &mut impl Write) -> io::R
     }
 }
 
-fn write_scoring(scoring: &Scoring, output: &mut impl Write) -> io::Result<()> {
+fn write_scoring(scoring: &Scoring, shows_all: bool, output: &mut impl Write) -> io::Result<()> {
     let rank = scoring.rank.map(|rank| format!("Rank {}. ", thousands(rank))).unwrap_or_default();
     writeln!(output, "  {rank}It outranks {:.1}% of the known terms.", 100.0 * scoring.score)?;
-    writeln!(
-        output,
-        "  Its margin in fold {} is {:.3}: {:.3} plus the weights below.\n",
-        scoring.fold, scoring.margin, scoring.bias
-    )?;
-
-    let mut rows = vec![["  feature", "value", "bin", "weight", "meaning"].map(String::from).to_vec()];
-    for evidence in scoring.features.iter().filter(|evidence| evidence.value != false) {
-        let (name, weight) = (format!("  {}", evidence.name), format!("{:+.3}", evidence.weight));
-        rows.push(vec![
-            name,
-            short(&evidence.value),
-            evidence.range.clone(),
-            weight,
-            evidence.meaning.clone(),
-        ]);
+    for (heading, reasons) in [("Raised by", &scoring.raised), ("Lowered by", &scoring.lowered)] {
+        writeln!(output, "\n  {heading}{}", if reasons.is_empty() { " nothing" } else { "" })?;
+        reasons
+            .iter()
+            .try_for_each(|reason| writeln!(output, "    {:+.2}  {}", reason.weight, reason.finding))?;
     }
-    table(&rows, "<><><", output)?;
-
+    if shows_all || scoring.features.len() <= MOST_SHOWN_UNASKED {
+        write_features(scoring, output)?;
+    } else {
+        writeln!(
+            output,
+            "\n  --all shows all {} features, with their bins and weights.",
+            scoring.features.len()
+        )?;
+    }
     for sentence in &scoring.sentences {
         let (text, span) = (&sentence.text, &sentence.span);
         writeln!(
@@ -76,4 +82,21 @@ fn write_scoring(scoring: &Scoring, output: &mut impl Write) -> io::Result<()> {
         )?;
     }
     Ok(())
+}
+
+fn write_features(scoring: &Scoring, output: &mut impl Write) -> io::Result<()> {
+    let Scoring { fold, margin, bias, .. } = scoring;
+    writeln!(output, "\n  Its margin in fold {fold} is {margin:.3}: {bias:.3} plus these weights.\n")?;
+    let mut rows = vec![["  feature", "value", "bin", "weight", "meaning"].map(String::from).to_vec()];
+    for evidence in &scoring.features {
+        let (name, weight) = (format!("  {}", evidence.name), format!("{:+.3}", evidence.weight));
+        rows.push(vec![
+            name,
+            short(&evidence.value),
+            evidence.range.clone(),
+            weight,
+            evidence.meaning.clone(),
+        ]);
+    }
+    table(&rows, "<><><", output)
 }

@@ -60,9 +60,13 @@ fn execute(command: Command, output: &mut impl Write) -> Result<(), Error> {
         Command::Features { place, format: FeatureFormat::Libsvm } => {
             pipeline::write_libsvm(&place.work()?, output)?
         }
-        Command::Explain { phrase, place, json } => {
+        Command::Explain { phrase, all, place, json } => {
             let explained = pipeline::explain(&place.work()?, &phrase.join(" "))?;
-            if json { report::json(&explained, output) } else { explanation::write(&explained, output) }?;
+            if json {
+                report::json(&explained, output)
+            } else {
+                explanation::write(&explained, all, output)
+            }?;
         }
     }
     Ok(())

@@ -65,6 +65,11 @@ pub(crate) trait Record {
     }
 
     #[inline]
+    fn flag(&mut self, source: Source, name: impl Display, meaning: impl Display, value: f32) {
+        self.put(source, Kind::Flag, name, meaning, value);
+    }
+
+    #[inline]
     fn share(&mut self, source: Source, name: impl Display, meaning: impl Display, value: f32) {
         self.put(source, Kind::Share, name, meaning, value);
     }

@@ -28,33 +28,29 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Every sentence, and every row but those that the lexicon lists as one hyphenated word. Those are not new,
-    /// and are no examples of phrases either.
+    /// Every row and every sentence.
     pub fn all(index: &Index, lexicon: &Lexicon) -> Self {
         let of_shard = |terms: &mut Terms| {
             let mut found = Vec::new();
-            while let Some((key, listing)) = terms.next_term() {
-                found.extend(index.find_key(key).map(|row| (row, listing.is_phrase())));
+            while let Some((key, _)) = terms.next_term() {
+                found.extend(index.find_key(key));
             }
             found
         };
-        let (mut known, mut candidates) = (RoaringBitmap::new(), RoaringBitmap::new());
+        let mut candidates = RoaringBitmap::new();
         candidates.insert_range(0..index.rows());
-        for (row, is_phrase) in lexicon.map_shards(of_shard).concat() {
-            if is_phrase {
-                known.insert(row)
-            } else {
-                candidates.remove(row)
-            };
+        Self {
+            known: lexicon.map_shards(of_shard).into_iter().flatten().collect(),
+            candidates,
+            sentences: None,
         }
-        Self { known, candidates, sentences: None }
     }
 
     /// Narrows to the paper's sample: a few sentences for each known phrase, and the n-grams in them.
     /// It takes two passes.
     pub fn sample_around_known(&mut self, scan: Scan, budget: Budget) -> Result<()> {
         let (sentences, rows) = self.choose(&self.known, SENTENCES_A_KNOWN_PHRASE, scan, budget)?;
-        (self.sentences, self.candidates) = (Some(sentences), rows & &self.candidates);
+        (self.sentences, self.candidates) = (Some(sentences), rows);
         Ok(())
     }
 

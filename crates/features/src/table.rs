@@ -26,13 +26,24 @@ pub struct Candidate {
     hash: u64,
     /// Its row in the index.
     pub row: u32,
-    known: u32,
+    known: u16,
+    fragment: u16,
 }
 
 impl Candidate {
     pub(crate) fn new(row: u32, scan: Scan, selection: &Selection) -> Self {
         let hash = xxh3_64_with_seed(scan.index.key(row).as_bytes(), scan.seed);
-        Self { hash, row, known: selection.known.contains(row).into() }
+        Self { hash, row, known: selection.known.contains(row).into(), fragment: 0 }
+    }
+
+    pub(crate) fn with_fragment(self, is_fragment: bool) -> Self {
+        Self { fragment: is_fragment.into(), ..self }
+    }
+
+    /// Whether it is an example of what to look for: a known term that the corpus does not use merely as a piece
+    /// of one longer phrase.
+    pub fn is_positive(&self) -> bool {
+        self.is_known() && self.fragment == 0
     }
 
     /// Whether it is a known term.

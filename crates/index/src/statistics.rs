@@ -5,16 +5,16 @@ use crate::{Index, Row};
 /// What f1 to f11 measure.
 pub const STATISTICS: [&str; 11] = [
     "occurrences",
-    "how rarely it appears without its first word",
-    "how rarely it appears without its last word",
+    "minus how often its documents have it without its first word",
+    "minus how often its documents have it without its last word",
     "occurrences after another word",
     "occurrences before another word",
     "log odds ratio of its first two words",
     "mutual information of its first two words",
     "log odds ratio of its last two words",
     "mutual information of its last two words",
-    "how few phrases begin with its first word",
-    "how few phrases end with its last word",
+    "minus the number of phrases that begin with its first word",
+    "minus the number of phrases that end with its last word",
 ];
 
 /// The log odds ratio, with half a count added to each cell, and the pointwise mutual information of two

@@ -49,6 +49,7 @@ fn remove_translators_mark(text: &mut String) {
 /// Where a copyright notice starts in the lower-cased `tail` of a section, which may be all of it.
 fn copyright_start(tail: &str, is_whole: bool) -> Option<usize> {
     const CLAIMS: [&str; 3] = ["copyright", "©", "(c)"];
+    const PUBLISHERS: [&str; 4] = ["inc.", "ltd.", "press.", "society."];
     const FORMULAS: [&str; 2] = ["all rights reserved", "is protected by copyright"];
     let sentence_start = |at: usize| {
         let before = &tail[..at];
@@ -61,8 +62,17 @@ fn copyright_start(tail: &str, is_whole: bool) -> Option<usize> {
         let opens_sentence = before.ends_with(['.', '?', '!', BOUNDARY]) || before.is_empty() && is_whole;
         let is_signed = claim == "copyright" && (rest.starts_with('©') || rest.starts_with("(c)"));
         // `(c) 2000 mg` in a list and `Brand© was used` are prose.
-        let is_dated = starts_with_year(rest) && (opens_sentence || claim != "(c)");
-        let is_notice = is_signed || is_dated || claim == "©" && opens_sentence;
+        let stands_alone = if claim == "(c)" {
+            opens_sentence && !before.contains("(b)")
+        } else {
+            !tail[..at].ends_with(char::is_alphanumeric)
+        };
+        let is_dated = starts_with_year(rest) && stands_alone;
+        let names_publisher = claim == "copyright"
+            && opens_sentence
+            && rest.len() < 80
+            && PUBLISHERS.iter().any(|end| rest.trim_end().ends_with(end));
+        let is_notice = is_signed || is_dated || names_publisher || claim == "©" && opens_sentence;
         is_notice.then(|| before.strip_suffix("crown").map_or(at, str::len))
     });
     let formulas =
@@ -96,6 +106,7 @@ mod tests {
             "Copyright © 2018 Heron Society. Published by Egret & Sons, Ltd.",
             "Crown Copyright © 2011. Published by Egret.",
             "©2017 HSA",
+            "Copyright Egret-Heron, Inc.",
             "© The Authors, 2021.",
             "(c) 2016 Egret Periodicals, Inc.",
             "This article is protected by copyright. All rights reserved.",
@@ -112,6 +123,8 @@ mod tests {
         for prose in [
             "The Heron© valve failed. Copyright law was not at issue.",
             "Doses were (a) 500 mg, (b) 1000 mg and (c) 2000 mg.",
+            "Data went into Heron© 2010 and were scored daily.",
+            "(a) 500 mg. (b) 1000 mg. (c) 2000 mg. Shock was rarer.",
             "The scale is protected by copyright and must be licensed.",
         ] {
             assert_eq!(cleaned(clean_section, prose), prose);

@@ -39,6 +39,12 @@ impl Layout {
         self.slots_of(row).filter_map(|slot| Some(slot - self.absent.binary_search(&slot).err()?))
     }
 
+    /// The slots of each column.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        let ends = self.offsets.iter().skip(1).map(|&offset| offset as usize).chain([self.slots]);
+        self.offsets.iter().zip(ends).map(|(&start, end)| start as usize..end)
+    }
+
     pub(crate) fn slots(&self) -> usize {
         self.slots
     }

@@ -8,6 +8,7 @@ mod boost;
 mod huber;
 mod layout;
 mod linear;
+mod network;
 mod precision;
 mod trees;
 
@@ -15,5 +16,6 @@ pub use boost::Boosting;
 pub use huber::{Loss, modified_huber};
 pub use layout::{Examples, Layout};
 pub use linear::{Convergence, Linear};
+pub use network::{Descent, Network};
 pub use precision::PrecisionCurve;
 pub use trees::{Columns, Trees};

@@ -22,6 +22,8 @@ const CHUNK: usize = 4096;
 pub struct Linear {
     /// By slot of the layout, and last the bias.
     weights: Vec<f64>,
+    /// By column, its mean weight over the training rows.
+    means: Vec<f64>,
 }
 
 /// How training ended.
@@ -42,20 +44,20 @@ impl Linear {
         layout.dot(row, &self.weights) + self.bias()
     }
 
-    /// What every score starts from.
-    pub fn bias(&self) -> f64 {
+    fn bias(&self) -> f64 {
         self.weights[self.weights.len() - 1]
     }
 
-    /// What each column of a row adds to its score.
-    pub fn weights_of(&self, layout: &Layout, row: &[u8]) -> Vec<f64> {
-        layout.slots_of(row).map(|slot| self.weights[slot]).collect()
+    /// A row's score as that of the mean row and a part for each column.
+    pub fn contributions(&self, layout: &Layout, row: &[u8]) -> (f64, Vec<f64>) {
+        let parts = layout.slots_of(row).zip(&self.means).map(|(slot, mean)| self.weights[slot] - mean);
+        (self.bias() + self.means.iter().sum::<f64>(), parts.collect())
     }
 
     /// Trains with the penalty λ, which must be above zero.
     pub fn train(examples: Examples, penalty: f64) -> (Self, Convergence) {
         let problem = Problem { examples, penalty };
-        let mut model = Self { weights: vec![0.0; examples.layout.slots() + 1] };
+        let mut model = Self { weights: vec![0.0; examples.layout.slots() + 1], means: Vec::new() };
         let mut scores = vec![0.0; examples.rows.len()];
         let mut objective = problem.objective(&model.weights, scores.iter().copied());
         let (mut first_size, mut steps, mut converged) = (None, 0, false);
@@ -68,7 +70,10 @@ impl Linear {
             if converged {
                 break;
             }
-            let direction = Self { weights: problem.newton_direction(&gradient, &curved, &preconditioner) };
+            let direction = Self {
+                weights: problem.newton_direction(&gradient, &curved, &preconditioner),
+                means: Vec::new(),
+            };
             let changes: Vec<f64> =
                 examples.rows.par_iter().map(|(row, _)| direction.score(examples.layout, row)).collect();
             let slope = dot(&gradient, &direction.weights);
@@ -85,6 +90,13 @@ impl Linear {
             scores = moved(&scores, length, &changes).collect();
             (model.weights, objective, steps) = (weights, value, steps + 1);
         }
+        let rows = examples.rows.len();
+        let shares = problem.weighted_sum(rows, |index| (examples.rows[index].0, 1.0 / rows as f64), &[]);
+        model.means = examples
+            .layout
+            .columns()
+            .map(|slots| dot(&shares[slots.clone()], &model.weights[slots]))
+            .collect();
         (model, Convergence { converged, steps, objective })
     }
 }

@@ -1,6 +1,8 @@
 //! The solver against plain gradient descent, and average precision against its definition.
 
-use medphrase_learn::{Examples, Layout, Linear, PrecisionCurve, modified_huber};
+use medphrase_learn::{
+    Boosting, Columns, Descent, Examples, Layout, Linear, Network, PrecisionCurve, Trees, modified_huber,
+};
 
 fn layout() -> Layout {
     let mut layout = Layout::default();
@@ -94,4 +96,42 @@ fn average_precision_takes_ties_together() {
     let curve = PrecisionCurve::new(positives);
     rows.iter().filter(|row| !row.1).for_each(|row| curve.add_negative(row.0));
     assert!((curve.average_precision().unwrap() - expected).abs() < 1e-12);
+}
+
+/// Rows that are positive when exactly one of two columns is high, which no linear model can learn.
+fn crossed_rows() -> Vec<([u8; 5], bool)> {
+    noisy_rows(3000, 6).into_iter().map(|(bins, _)| (bins, (bins[0] > 1) != (bins[2] > 2))).collect()
+}
+
+#[test]
+fn trees_and_the_network_learn_an_interaction_and_explain_their_scores() {
+    let (layout, owned) = (layout(), crossed_rows());
+    let rows: Vec<(&[u8], bool)> = owned.iter().map(|(bins, label)| (bins.as_slice(), *label)).collect();
+    let examples = Examples { layout: &layout, rows: &rows };
+    let boosting = Boosting {
+        trees: 60,
+        leaves: 8,
+        rate: 0.2,
+        column_share: 0.8,
+        smallest_leaf: 5,
+        shrinkage: 1.0,
+        seed: 1,
+    };
+    let trees = Trees::train(examples, boosting, || ());
+    let network = Network::train(
+        examples,
+        Descent { epochs: 30, negatives: 5, rate: 0.01, decay: 0.0, dropout: 0.0, seed: 1 },
+        || (),
+    );
+
+    let tree_scores = trees.scores(&Columns::new(&rows.iter().map(|row| row.0).collect::<Vec<_>>(), 5));
+    for (&(row, label), tree_score) in rows.iter().zip(tree_scores) {
+        for (score, (start, parts)) in [
+            (tree_score, trees.contributions(row)),
+            (network.score(&layout, row), network.contributions(&layout, row)),
+        ] {
+            assert_eq!(score > 0.0, label);
+            assert!((start + parts.iter().sum::<f64>() - f64::from(score)).abs() < 1e-3);
+        }
+    }
 }

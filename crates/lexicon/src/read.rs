@@ -14,8 +14,11 @@ pub fn read_terms(
     let mut next_batch = move || {
         let mut batch = Vec::new();
         while batch.len() < BATCH
-            && let Some((_, line)) = lines.next_line()?
+            && let Some((number, line)) = lines.next_line()?
         {
+            if line.trim().contains('\t') {
+                return Err(SourceError::Columns { path: path.to_owned(), line: number });
+            }
             batch.extend(term_of(line));
         }
         Ok(batch)
@@ -32,7 +35,9 @@ pub fn read_terms(
 
 /// A spreadsheet that saves one column quotes the terms with commas, and may add empty cells.
 fn term_of(line: &str) -> Option<String> {
-    let cell = line.trim().trim_end_matches([',', ';']);
+    // Joined files have byte order marks in the middle, and pasted terms have spaces of no width.
+    let line = line.replace(['\u{feff}', '\u{200b}', '\u{ad}'], "");
+    let cell = line.trim().trim_end_matches([',', ';', '.']);
     let quoted = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let term = quoted.map_or_else(|| cell.to_owned(), |inside| inside.replace("\"\"", "\""));
     (!term.trim().is_empty()).then_some(term)

@@ -1,6 +1,5 @@
 //! The words of a batch of records, laid out for counting.
 
-use hashbrown::HashMap;
 use medphrase_ingest::Block;
 use medphrase_text::{Dictionary, Interner, MAX_WORDS, Role, WordRule};
 
@@ -50,7 +49,8 @@ pub(crate) struct Batch {
     pub positions: Vec<Position>,
     /// All words, stop words included.
     pub words: u64,
-    large_counts: HashMap<(u32, usize), u32>,
+    /// By length, places with their counts, in the order of the places.
+    large_counts: [Vec<(u32, u32)>; MAX_WORDS],
     vocabulary: Interner,
 }
 
@@ -58,7 +58,13 @@ impl Batch {
     pub fn new(max_words: usize, tokens: usize) -> Self {
         // Capacity that is never touched costs no memory, and spares a copy.
         let positions = Vec::with_capacity(tokens);
-        Self { max_words, positions, words: 0, large_counts: HashMap::new(), vocabulary: Interner::default() }
+        Self {
+            max_words,
+            positions,
+            words: 0,
+            large_counts: Default::default(),
+            vocabulary: Interner::default(),
+        }
     }
 
     /// Adds the records at these positions in the block.
@@ -83,7 +89,12 @@ impl Batch {
                     self.positions.push(Position { bits: *id | flags, local: [SPEAKS | 1; MAX_WORDS] });
                 }
             }
+            let earlier = self.large_counts.each_ref().map(Vec::len);
             repeats.mark(self, start);
+            self.large_counts
+                .iter_mut()
+                .zip(earlier)
+                .for_each(|(large, earlier)| large[earlier..].sort_unstable());
         }
     }
 
@@ -91,9 +102,18 @@ impl Batch {
     #[inline]
     pub fn local_count(&self, at: u32, length: usize) -> u32 {
         match self.positions[at as usize].local[length - 1] & !SPEAKS {
-            LARGE => self.large_counts[&(at, length)],
+            LARGE => {
+                let large = &self.large_counts[length - 1];
+                large[large.partition_point(|&(place, _)| place < at)].1
+            }
             count => count.into(),
         }
+    }
+
+    /// Whether it occurs there more than once.
+    #[inline]
+    pub fn recurs(&self, at: u32, length: usize) -> bool {
+        self.positions[at as usize].local[length - 1] & !SPEAKS > 1
     }
 
     /// Whether this occurrence is the one that counts its document.
@@ -112,7 +132,7 @@ impl Batch {
     #[inline]
     pub fn set_local(&mut self, at: u32, length: usize, count: u32, speaks: bool) {
         if count >= LARGE.into() {
-            self.large_counts.insert((at, length), count);
+            self.large_counts[length - 1].push((at, count));
         }
         self.positions[at as usize].local[length - 1] =
             count.min(LARGE.into()) as u8 | (u8::from(speaks) * SPEAKS);

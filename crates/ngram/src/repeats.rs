@@ -23,7 +23,7 @@ impl Repeats {
             self.longer.clear();
             for &(gram, at) in &self.recurring {
                 let last = at as usize + length - 1;
-                if batch.positions[last - 1].is_followed() && batch.local_count(at + 1, length - 1) > 1 {
+                if batch.positions[last - 1].is_followed() && batch.recurs(at + 1, length - 1) {
                     self.longer.push((gram << 32 | u64::from(batch.positions[last].word()), at));
                 }
             }

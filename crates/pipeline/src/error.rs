@@ -28,6 +28,8 @@ pub enum Error {
     Missing(PathBuf),
     #[error("{} is not a regular file; a run must be able to read it again, so save it to a file first", .0.display())]
     NotAFile(PathBuf),
+    #[error("the name of {} is not UTF-8; rename the file", .0.display())]
+    BadName(PathBuf),
     #[error("the folder {} holds no files to read", .0.display())]
     EmptyFolder(PathBuf),
     #[error("{} holds other files and is not a MedPhrase work folder; give --work a new or empty folder", .0.display())]

@@ -22,6 +22,6 @@ pub use run::{Outcome, run};
 pub use settings::{Candidates, Options, Profile, Ranker, Request, Settings};
 pub use stage::Stage;
 pub use views::documents::write_documents;
-pub use views::explain::{Evidence, Explanation, Scoring, Sentence, explain};
+pub use views::explain::{Evidence, Explanation, Reason, Scoring, Sentence, explain};
 pub use views::features::{write_libsvm, write_statistics};
 pub use views::status::{StageStatus, State, status};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use medphrase_features::{Bins, Rule};
-use medphrase_learn::{Columns, Layout, Linear, Trees};
+use medphrase_learn::{Columns, Layout, Linear, Network, Trees};
 use medphrase_store::{Array, Format, Result, Stored, Writer};
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,7 @@ pub(crate) fn layout(bins: &Bins) -> Layout {
 pub(crate) struct FoldModel {
     pub linear: Linear,
     pub trees: Option<Trees>,
+    pub network: Option<Network>,
     /// The mean and the standard deviation of its scores on its own fold, which put all folds on one scale.
     pub mean: f64,
     pub deviation: f64,
@@ -34,7 +35,7 @@ pub(crate) struct FoldModel {
 
 impl FoldModel {
     fn parts(&self) -> f64 {
-        if self.trees.is_some() { 2.0 } else { 1.0 }
+        1.0 + f64::from(self.trees.is_some()) + f64::from(self.network.is_some())
     }
 
     /// Each row's margin: its score, in standard deviations above the mean.
@@ -43,19 +44,27 @@ impl FoldModel {
             .trees
             .as_ref()
             .map_or_else(|| vec![0.0; rows.len()], |trees| trees.scores(&Columns::new(rows, layout.width())));
+        let wl = crate::stages::rank::knob("WL", 0.5);
         let margin = |(row, trees): (&&[u8], f32)| {
-            ((self.linear.score(layout, row) + f64::from(trees)) / self.parts() - self.mean) / self.deviation
+            let network = self.network.as_ref().map_or(0.0, |network| network.score(layout, row));
+            ((wl * self.linear.score(layout, row) + f64::from(trees + network)) / self.parts() - self.mean)
+                / self.deviation
         };
         rows.iter().zip(trees).map(|scored| margin(scored) as f32).collect()
     }
 
     /// The margin before any evidence, and what each column adds to it.
     pub fn contributions(&self, layout: &Layout, row: &[u8]) -> (f64, Vec<f64>) {
-        let (start, parts) =
-            self.trees.as_ref().map_or_else(|| (0.0, vec![0.0; row.len()]), |trees| trees.contributions(row));
-        let weights = self.linear.weights_of(layout, row).into_iter().zip(parts);
-        let weights = weights.map(|(weight, part)| (weight + part) / self.parts() / self.deviation).collect();
-        (((self.linear.bias() + start) / self.parts() - self.mean) / self.deviation, weights)
+        let (mut start, mut weights) = self.linear.contributions(layout, row);
+        let trees = self.trees.iter().map(|trees| trees.contributions(row));
+        for (base, parts) in
+            trees.chain(self.network.iter().map(|network| network.contributions(layout, row)))
+        {
+            start += base;
+            weights.iter_mut().zip(parts).for_each(|(weight, part)| *weight += part);
+        }
+        weights.iter_mut().for_each(|weight| *weight /= self.parts() * self.deviation);
+        ((start / self.parts() - self.mean) / self.deviation, weights)
     }
 }
 
@@ -109,8 +118,8 @@ impl Ranking {
         self.stored.array("quantiles")
     }
 
-    /// The share of the known terms that a margin outranks.
+    /// The share of the known terms that a margin outranks, rounded down to four places.
     pub fn score(&self, margin: f32) -> f64 {
-        self.known.partition_point(|&known| known < margin) as f64 / self.known.len() as f64
+        (10_000 * self.known.partition_point(|&known| known < margin) / self.known.len()) as f64 / 10_000.0
     }
 }

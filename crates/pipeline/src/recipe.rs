@@ -88,6 +88,7 @@ impl Recipe {
                 .setting("ranker", &settings.ranker)
                 .with("penalty", settings.penalty)
                 .with("trees", settings.trees)
+                .with("epochs", settings.epochs)
                 .after(snapshot, &[Discretize]),
             Export => Self::default().after(snapshot, &[Rank]),
         }

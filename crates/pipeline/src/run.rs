@@ -1,5 +1,6 @@
 //! A run: each stage in turn, unless an earlier run's result still holds.
 
+use std::collections::HashSet;
 use std::io::BufRead;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -39,7 +40,7 @@ pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<O
     let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build()?;
     pool.install(|| {
         // Wrong paths are found before the work folder is touched.
-        let files = (sources::list(&settings.inputs)?, sources::list(&settings.lexicon)?);
+        let [inputs, lexicons] = sources::list_all(&settings)?;
         let stop_words = stop_words(&settings)?;
         let work = WorkFolder::lock(&settings.work)?;
         let mut manifest = work.manifest()?;
@@ -47,8 +48,8 @@ pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<O
         let folder = std::path::absolute(request.folder.join(".")).trying_to("find", &request.folder)?;
         let mut snapshot = Snapshot {
             request: Request { folder, ..request.clone() },
-            inputs: identify(&files.0, Stage::Ingest, &manifest, observer)?,
-            lexicons: identify(&files.1, Stage::Lexicon, &manifest, observer)?,
+            inputs: identify(&inputs, Stage::Ingest, &manifest, observer)?,
+            lexicons: identify(&lexicons, Stage::Lexicon, &manifest, observer)?,
             settings,
             stop_words,
             stages: Default::default(),
@@ -99,14 +100,16 @@ fn warn_of_inputs(snapshot: &Snapshot, manifest: &Manifest, observer: &dyn Obser
             observer.warn(&format!("{what}: {}{others}", first.path.display()));
         }
     };
-    let is_gone = |old: &&Source| {
-        snapshot.inputs.iter().all(|new| new.path != old.path && new.checksum != old.checksum)
-    };
+    let (paths, checksums): (HashSet<_>, HashSet<_>) =
+        snapshot.inputs.iter().map(|input| (&input.path, input.checksum)).unzip();
+    let is_gone = |old: &&Source| !paths.contains(&old.path) && !checksums.contains(&old.checksum);
     let earlier = manifest.succeeded().into_iter().flat_map(|run| &run.inputs);
     warn(earlier.filter(is_gone).collect(), "no longer among the inputs, so its records leave the corpus");
-    let distinct = snapshot.distinct_inputs();
-    let repeats =
-        snapshot.inputs.iter().filter(|&input| !distinct.iter().any(|&kept| std::ptr::eq(kept, input)));
+    if snapshot.stop_words.is_empty() {
+        observer.warn("the file of stop words holds none, so only punctuation ends a phrase");
+    }
+    let mut seen = HashSet::new();
+    let repeats = snapshot.inputs.iter().rev().filter(|input| !seen.insert(input.checksum));
     warn(repeats.collect(), "the same as a later input, so it is read only once");
 }
 

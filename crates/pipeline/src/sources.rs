@@ -1,6 +1,6 @@
 //! The user's files: which they are, and whether they changed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::Metadata;
 use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
@@ -10,6 +10,7 @@ use medphrase_store::{Fingerprint, IoContext};
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::Settings;
 use crate::error::{Error, Result};
 use crate::work::WorkFolder;
 
@@ -47,8 +48,20 @@ pub(crate) struct Listed {
     pub stamp: Stamp,
 }
 
+/// The input files and the lexicon files of a run. A list of words that lies in an input folder is no input.
+pub(crate) fn list_all(settings: &Settings) -> Result<[Vec<Listed>; 2]> {
+    let (mut inputs, lexicons) = (list(&settings.inputs)?, list(&settings.lexicon)?);
+    let word_lists = lexicons.iter().map(|file| &file.path).chain(&settings.stopwords);
+    let word_lists: HashSet<PathBuf> = word_lists.filter_map(|path| path.canonicalize().ok()).collect();
+    let is_named = |file: &Listed| settings.inputs.iter().any(|input| file.path.ends_with(input));
+    inputs.retain(|file| {
+        !file.path.canonicalize().is_ok_and(|path| word_lists.contains(&path)) || is_named(file)
+    });
+    Ok([inputs, lexicons])
+}
+
 /// The files that `paths` name, in order. A folder stands for its files in the order of their names.
-pub(crate) fn list(paths: &[PathBuf]) -> Result<Vec<Listed>> {
+fn list(paths: &[PathBuf]) -> Result<Vec<Listed>> {
     let mut files = Vec::new();
     for path in paths {
         if path.metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
@@ -59,7 +72,9 @@ pub(crate) fn list(paths: &[PathBuf]) -> Result<Vec<Listed>> {
         for entry in walk.into_iter().filter_entry(|entry| entry.depth() == 0 || is_data(entry)) {
             let entry = entry.trying_to("read", path)?;
             let metadata = entry.path().metadata().trying_to("read", entry.path())?;
-            if metadata.is_file() {
+            if entry.path().to_str().is_none() {
+                return Err(Error::BadName(entry.into_path()));
+            } else if metadata.is_file() {
                 files.push(Listed { stamp: metadata.into(), path: entry.into_path() });
             } else if !metadata.is_dir() {
                 return Err(Error::NotAFile(entry.into_path()));

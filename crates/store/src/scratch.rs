@@ -35,9 +35,17 @@ impl<T: Pod> Scratch<T> {
     /// An array of `length` zeros.
     pub fn zeroed(length: usize, budget: Budget) -> Result<Self> {
         let size = length * size_of::<T>();
-        let map = if size <= budget.bytes { MmapMut::map_anon(size) } else { map_file(size, budget.folder) };
+        let map = if size <= budget.bytes { map_memory(size) } else { map_file(size, budget.folder) };
         Ok(Self { map: map.trying_to("make scratch space in", budget.folder)?, element: PhantomData })
     }
+}
+
+fn map_memory(size: usize) -> io::Result<MmapMut> {
+    let map = MmapMut::map_anon(size)?;
+    // These arrays are read at random, which huge pages make faster. It is only advice.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Ok(map)
 }
 
 #[allow(unsafe_code)]

@@ -45,6 +45,8 @@ pub enum BridgeFault {
     WrongCount { expected: usize, found: usize },
     #[error("answered `{0}`, which holds no tag in the expected form; check --tagger-format")]
     NoTag(String),
+    #[error("answered with the words of another sentence; it must keep the order of the lines")]
+    OtherWords,
     #[error("returned more sentences than it was given")]
     Surplus,
 }

@@ -25,6 +25,10 @@ pub enum SourceError {
     NotText { path: PathBuf, line: u64 },
     #[error("{}, line {line}: the line is longer than the limit of {} MiB", path.display(), LONGEST_LINE >> 20)]
     LineTooLong { path: PathBuf, line: u64 },
+    #[error("{}, line {line}: there is a NUL byte, so this is not a text file", path.display())]
+    Binary { path: PathBuf, line: u64 },
+    #[error("{}, line {line}: there is a tab between two cells; keep only the column of terms", path.display())]
+    Columns { path: PathBuf, line: u64 },
     #[error("{} is empty", path.display())]
     Empty { path: PathBuf },
     #[error("{} is a web page, perhaps a server's error page; download the file again", path.display())]
@@ -126,8 +130,11 @@ impl<R: BufRead> Lines<R> {
             }
             if end.is_some() || used == 0 {
                 return match str::from_utf8(&self.line) {
-                    Ok(text) if !text.contains('\0') => Ok(Some((line, text))),
-                    _ => Err(SourceError::NotText { path: self.path.clone(), line }),
+                    Ok(text) if text.contains('\0') => {
+                        Err(SourceError::Binary { path: self.path.clone(), line })
+                    }
+                    Ok(text) => Ok(Some((line, text))),
+                    Err(_) => Err(SourceError::NotText { path: self.path.clone(), line }),
                 };
             }
         }

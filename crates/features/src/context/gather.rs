@@ -31,12 +31,14 @@ fn threshold(occurrences: i64) -> u64 {
 pub(crate) struct Gathered {
     occurrences: Spill,
     leaders: Scratch<u64>,
-    /// For each row: its last year, the complement of its first year, and how often it is a keyword.
+    /// For each row, from the low bits up: its last year, the complement of its first year, how often it is a
+    /// keyword, and whether it is ever a whole noun phrase.
     totals: Scratch<u64>,
     pub usage: Usage,
 }
 
 const YEAR: u64 = 0xffff;
+const WHOLE: u64 = 1 << 63;
 
 /// What the threads of the scan write to.
 struct Shared<'a> {
@@ -118,7 +120,12 @@ impl Gathered {
 
     /// How often authors gave a row as a keyword.
     pub fn keywords(&self, row: u32) -> u32 {
-        (self.totals[row as usize] >> 32) as u32
+        ((self.totals[row as usize] & !WHOLE) >> 32) as u32
+    }
+
+    /// Whether a row is ever a whole noun phrase.
+    pub fn stands_whole(&self, row: u32) -> bool {
+        self.totals[row as usize] & WHOLE != 0
     }
 }
 
@@ -162,6 +169,11 @@ impl Shared<'_> {
             for found in sentence.matches.iter().filter(|found| self.selection.candidates.contains(found.row))
             {
                 self.note_year(found.row, sentence.record.year);
+                if view.opens_noun_phrase(found.first as usize)
+                    && view.closes_noun_phrase(found.last as usize)
+                {
+                    self.note_whole(found.row);
+                }
                 let leads = self.leaders.offer(found.row, sentence.priority);
                 if leads || sentence.priority >= threshold(index.row(found.row).tally.occurrences) {
                     let (first, last) = (found.first as usize, found.last as usize);
@@ -194,6 +206,13 @@ impl Shared<'_> {
         if year > 0 {
             // An error only says that the years held this one already.
             let _ = self.totals[row as usize].fetch_update(Relaxed, Relaxed, widen);
+        }
+    }
+
+    #[inline]
+    fn note_whole(&self, row: u32) {
+        if self.totals[row as usize].load(Relaxed) & WHOLE == 0 {
+            self.totals[row as usize].fetch_or(WHOLE, Relaxed);
         }
     }
 

@@ -8,15 +8,24 @@ use super::{Gathered, Seen, Usage, Use};
 use crate::column::Record;
 use crate::column::Source::Context;
 
-/// Records what the index and a sample of its occurrences say of a row.
-pub(crate) fn record(out: &mut impl Record, index: &Index, gathered: &Gathered, row: u32, sample: &[Seen]) {
+/// A phrase that is free of one longer phrase less often than this is a fragment of it.
+const FRAGMENT: f32 = 0.06;
+
+/// Records what the index and a sample of its occurrences say of a row. Returns whether it is a fragment.
+pub(crate) fn record(
+    out: &mut impl Record,
+    index: &Index,
+    gathered: &Gathered,
+    row: u32,
+    sample: &[Seen],
+) -> bool {
     let phrase = index.row(row);
     counts(out, index, phrase);
     out.number(Context, "keyword", "records with it as an author's keyword", gathered.keywords(row) as f32);
     marks(out, sample, phrase.tally.occurrences as f32);
     tags(out, sample);
-    neighbours(out, sample);
     words(out, index, &gathered.usage, phrase.words);
+    neighbours(out, sample) < FRAGMENT
 }
 
 fn counts(out: &mut impl Record, index: &Index, phrase: Row) {
@@ -38,9 +47,9 @@ fn counts(out: &mut impl Record, index: &Index, phrase: Row) {
     let holds = |keys: &[&str]| {
         f32::from(words[1..words.len() - 1].iter().any(|&word| keys.contains(&index.word(word))))
     };
-    out.share(Context, "of", "it holds `of`", holds(&["of"]));
-    out.share(Context, "and", "it holds `and`", holds(&["and"]));
-    out.share(Context, "connector", "it holds another connector", holds(&medphrase_text::CONNECTORS[3..]));
+    out.flag(Context, "of", "it holds `of`", holds(&["of"]));
+    out.flag(Context, "and", "it holds `and`", holds(&["and"]));
+    out.flag(Context, "connector", "it holds another connector", holds(&medphrase_text::CONNECTORS[3..]));
 
     let count = |part: &[u32]| match part {
         &[word] => Some(index.word_counts(word).tally.occurrences as f32),
@@ -55,7 +64,7 @@ fn counts(out: &mut impl Record, index: &Index, phrase: Row) {
     let total = index.summary().words as f32;
     let information = weakest(&|[left, right]| (occurrences * total / (left * right)).ln());
     out.number(Context, "weakest split", "mutual information at its weakest split", information);
-    out.share(
+    out.number(
         Context,
         "weakest overlap",
         "Dice overlap at its weakest split",
@@ -124,8 +133,9 @@ fn tags(out: &mut impl Record, sample: &[Seen]) {
     }
 }
 
-fn neighbours(out: &mut impl Record, sample: &[Seen]) {
-    let all = sample.len().max(1) as f32;
+/// Returns how often the phrase stands outside its commonest longer phrase.
+fn neighbours(out: &mut impl Record, sample: &[Seen]) -> f32 {
+    let (all, mut most_bound) = (sample.len().max(1) as f32, 0);
     for (side, name) in ["left", "right"].into_iter().enumerate() {
         let extended =
             sample.iter().map(|seen| (seen.occurrence.is_connected[side], seen.occurrence.extensions[side]));
@@ -137,6 +147,7 @@ fn neighbours(out: &mut impl Record, sample: &[Seen]) {
             commonest[way] = same.len().max(commonest[way]);
             (distinct, direct) = (distinct + 1, direct + same.len() * (1 - way));
         }
+        most_bound = most_bound.max(commonest[0]).max(commonest[1]);
         let variety = (distinct + sample.len() - extensions.len()) as f32 / all;
         out.share(
             Context,
@@ -155,6 +166,16 @@ fn neighbours(out: &mut impl Record, sample: &[Seen]) {
             variety,
         );
     }
+    // With two free occurrences imagined, three that agree prove little and thirty prove much.
+    out.number(
+        Context,
+        "fragment",
+        "how surely it is only a piece of one longer phrase",
+        most_bound as f32 / (all + 2.0),
+    );
+    let freedom = (all - most_bound as f32 + 0.5) / (all + 1.0);
+    out.share(Context, "freedom", "it stands outside its commonest longer phrase", freedom);
+    freedom
 }
 
 fn words(out: &mut impl Record, index: &Index, usage: &Usage, words: &[u32]) {

@@ -3,16 +3,19 @@
 //! A phrase's own family never counts, so a known term has the evidence that it would have if it were new.
 
 mod patterns;
+mod swaps;
 mod table;
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use medphrase_index::Index;
-use medphrase_lexicon::Lexicon;
+use medphrase_lexicon::{Lexicon, Terms};
 use medphrase_store::{Budget, Result, Scratch};
+use medphrase_text::MAX_WORDS;
 use rayon::prelude::*;
 
 use self::patterns::{Hashes, Pattern, Words, letters, pair};
+use self::swaps::{Support, Swaps};
 use self::table::{Builder, Entry, PatternTable};
 use crate::Selection;
 use crate::column::Record;
@@ -31,6 +34,7 @@ pub(crate) struct Knowledge<'a> {
     /// By word id.
     hashes: Vec<Hashes>,
     table: PatternTable,
+    swaps: Swaps,
     /// How many candidates have each of the patterns that rates are computed for, by hash. Collisions are rare,
     /// and only blur a rate.
     candidates: Scratch<u64>,
@@ -64,16 +68,24 @@ const RATED: [(Source, &str, &str); 8] = [
 ];
 
 impl<'a> Knowledge<'a> {
-    pub fn new(index: &'a Index, lexicon: &Lexicon, selection: &Selection, budget: Budget) -> Result<Self> {
+    pub fn new(
+        index: &'a Index,
+        lexicon: &Lexicon,
+        selection: &Selection,
+        stands_whole: impl Fn(u32) -> bool + Sync,
+        budget: Budget,
+    ) -> Result<Self> {
         let hashes: Vec<Hashes> =
             (0..index.vocabulary() as u32).map(|word| Hashes::of(index.word(word))).collect();
         let of_row =
             |row: u32| index.row(row).words.iter().map(|&word| hashes[word as usize]).collect::<Vec<_>>();
-        let builder = Builder::new(budget)?;
-        let mut written = lexicon
-            .map_shards(|terms| add_terms(terms, index, &builder))
+        let (builder, frames) = (Builder::new(budget)?, Builder::new(budget)?);
+        let counts = lexicon
+            .map_shards(|terms| add_terms(terms, index, [&builder, &frames]))
             .into_iter()
-            .sum::<Result<usize>>()?;
+            .collect::<Result<Vec<_>>>()?;
+        let [mut written, framed] = [0, 1].map(|table| counts.iter().map(|counts| counts[table]).sum());
+        let swaps = Swaps::new(frames.finish(framed, budget)?, index.vocabulary(), budget)?;
 
         let mut writer = builder.writer();
         for row in &selection.known {
@@ -89,84 +101,128 @@ impl<'a> Knowledge<'a> {
         let slots = candidates.atomics();
         (0..index.rows())
             .into_par_iter()
-            .filter(|&row| selection.candidates.contains(row) && stands_free(index, row))
+            .filter(|&row| selection.candidates.contains(row) && stands_whole(row))
             .for_each(|row| {
                 for pattern in rated(Words(&of_row(row))) {
                     slots[(pattern >> 1) as usize % slots.len()]
                         .fetch_add(1 << (32 * (pattern & 1)), Relaxed);
                 }
             });
-        Ok(Self { index, table: builder.finish(written, budget)?, hashes, candidates })
+        Ok(Self { index, table: builder.finish(written, budget)?, hashes, swaps, candidates })
     }
 
-    pub fn record(&self, out: &mut impl Record, vectors: &Vectors, row: u32, seed: u64) {
+    pub fn record(&self, out: &mut impl Record, vectors: &Vectors, row: u32, stands_whole: bool, seed: u64) {
         let ids = self.index.row(row).words;
         let hashes: Vec<Hashes> = ids.iter().map(|&word| self.hashes[word as usize]).collect();
         let words = Words(&hashes);
         let phrase = Phrase {
             knowledge: self,
             words,
+            is_listed: !self.table.get(words.of_family()).is_empty(),
             family: mix(words.family()) as u32,
             noise: mix(words.family() ^ seed),
         };
-        phrase.rates(out, stands_free(self.index, row));
+        phrase.rates(out, stands_whole);
         phrase.words(out);
         phrase.inside(out, &self.index.key(row));
         phrase.analogy(out, vectors, ids);
+        phrase.swaps(out, ids);
     }
 }
 
-/// Whether a row ever ends its run or a connector follows it, as a term must and most fragments never do.
-fn stands_free(index: &Index, row: u32) -> bool {
-    let _ = (index, row);
-    true
-}
-
-fn add_terms(terms: &mut medphrase_lexicon::Terms, index: &Index, builder: &Builder) -> Result<usize> {
-    let (mut writer, mut entries) = (builder.writer(), Vec::new());
+/// Returns how many patterns and how many frames were written.
+fn add_terms(terms: &mut Terms, index: &Index, [patterns, frames]: [&Builder; 2]) -> Result<[usize; 2]> {
+    let (mut patterns, mut frames) = (patterns.writer(), frames.writer());
+    let (mut hashes, mut ids, mut entries) = (Vec::new(), Vec::new(), Vec::new());
     while let Some((key, listing)) = terms.next_term() {
-        let keys: Vec<&str> = key.split(' ').collect();
-        let hashes: Vec<Hashes> = keys.iter().map(|key| Hashes::of(key)).collect();
-        let family = mix(Words(&hashes).family()) as u32;
+        hashes.clear();
+        hashes.extend(key.split(' ').map(Hashes::of));
+        if hashes.len() > MAX_WORDS {
+            continue;
+        }
+        ids.clear();
+        ids.extend(key.split(' ').map(|word| index.word_id(word).unwrap_or(NO_WORD)));
+        let (words, family) = (Words(&hashes), mix(Words(&hashes).family()) as u32);
         let mut add = |pattern, open: Option<usize>| {
-            entries.push(Entry {
-                pattern,
-                family,
-                word: open.and_then(|place| index.word_id(keys[place])).unwrap_or(NO_WORD),
-            });
+            entries.push(Entry { pattern, family, word: open.map_or(NO_WORD, |place| ids[place]) })
         };
-        if hashes.len() <= medphrase_text::MAX_WORDS {
-            add(Pattern::Whole.of(&hashes), None);
-            add(letters(key), None);
+        add(Pattern::Whole.of(&hashes), None);
+        add(letters(key), None);
+        add(words.of_family(), None);
+        if listing.is_natural() && hashes.len() > 1 {
+            words.for_each_pattern(|place| ids[place] != NO_WORD, add);
+            words
+                .frames()
+                .try_for_each(|(place, pattern)| frames.push(Entry { pattern, family, word: ids[place] }))?;
         }
-        if listing.is_natural() && hashes.len() <= 12 {
-            Words(&hashes).for_each_pattern(add);
-        }
-        entries.drain(..).try_for_each(|entry| writer.push(entry))?;
+        entries.drain(..).try_for_each(|entry| patterns.push(entry))?;
     }
-    writer.finish()
+    Ok([patterns.finish()?, frames.finish()?])
+}
+
+/// A count, moved by up to a fifth.
+///
+/// Leaving one's own family out is not enough: among phrases that share a word, the known ones would show one
+/// less than the rest, and a model could read their labels from that. The smallest counts are left exact, since
+/// so few phrases cannot be told apart from all others.
+#[inline]
+fn blurred(count: f32, noise: u64) -> f32 {
+    let uniform = (mix(noise) >> 40) as f32 / (1 << 23) as f32 - 1.0;
+    count + 0.2 * uniform * (count - 2.0).max(0.0)
 }
 
 struct Phrase<'a> {
     knowledge: &'a Knowledge<'a>,
     words: Words<'a>,
     family: u32,
+    /// Whether the lexicon has its family. For most phrases it has not, and nothing need be left out.
+    is_listed: bool,
     noise: u64,
 }
 
 impl Phrase<'_> {
-    /// How many other families have a pattern.
-    ///
-    /// Leaving one's own family out is not enough: among phrases that share a word, the known ones would show
-    /// one less than the rest, and a model could read their labels from that. So larger counts are blurred.
+    /// About how many other families have a pattern.
+    #[inline]
+    fn count_in(&self, table: &PatternTable, pattern: u64) -> f32 {
+        let entries = table.get(pattern);
+        let others = (entries.len()
+            - usize::from(
+                self.is_listed && entries.binary_search_by_key(&self.family, |entry| entry.family).is_ok(),
+            )) as f32;
+        blurred(others, self.noise ^ pattern)
+    }
+
     #[inline]
     fn count(&self, pattern: u64) -> f32 {
-        let entries = self.knowledge.table.get(pattern);
-        let others = (entries.len()
-            - usize::from(entries.binary_search_by_key(&self.family, |entry| entry.family).is_ok()))
-            as f32;
-        let blur = (mix(self.noise ^ pattern) >> 40) as f32 / (1 << 23) as f32 - 1.0;
-        others + 0.2 * blur * (others - 2.0).max(0.0)
+        self.count_in(&self.knowledge.table, pattern)
+    }
+
+    fn swaps(&self, out: &mut impl Record, ids: &[u32]) {
+        let mut places = [Support::default(); 3];
+        for (place, frame) in self.words.frames() {
+            let support = self.knowledge.swaps.support(
+                frame,
+                ids[place],
+                self.is_listed.then_some(self.family),
+                self.noise,
+            );
+            let kept = &mut places[usize::from(place > 0) + usize::from(place + 1 == ids.len())];
+            *kept = if support.best >= kept.best { support } else { *kept };
+        }
+        for (name, support) in ["first", "inner", "last"].into_iter().zip(places) {
+            let meaning = format_args!(
+                "times that the lexicon swaps its {name} word for one that makes a known term of it"
+            );
+            out.number(Analogy, format_args!("{name} swaps"), meaning, support.shared);
+            let meaning = format_args!(
+                "how readily the lexicon swaps its {name} word for one that makes a known term of it"
+            );
+            out.number(Analogy, format_args!("{name} swap"), meaning, support.best);
+            let meaning = format_args!(
+                "how readily the lexicon swaps its {name} word for any that make known terms of it"
+            );
+            out.number(Analogy, format_args!("{name} swap total"), meaning, support.total);
+        }
     }
 
     fn anywhere(&self, words: &[Hashes]) -> f32 {
@@ -203,7 +259,7 @@ impl Phrase<'_> {
             ("first", &words[..1], "end", Pattern::Ends),
             ("last", &words[length - 1..], "begin", Pattern::Begins),
         ] {
-            out.share(
+            out.flag(
                 Group,
                 format_args!("{end} word known"),
                 format_args!("its {end} word is a known term"),
@@ -215,13 +271,13 @@ impl Phrase<'_> {
             out.number(Group, format_args!("{end} word inner"), meaning, self.count(Pattern::Holds.of(word)));
         }
         let long = f32::from(length > 2);
-        out.share(
+        out.flag(
             Group,
             "suffix known",
             "less its first word, it is a known phrase",
             long * is_known(&words[1..]),
         );
-        out.share(
+        out.flag(
             Group,
             "prefix known",
             "less its last word, it is a known phrase",
@@ -229,7 +285,7 @@ impl Phrase<'_> {
         );
         let without = |place: usize| [&words[..place], &words[place + 1..]].concat();
         let shortened = (1..length - 1).map(|place| is_known(&without(place))).fold(0.0, f32::max);
-        out.share(Group, "shortened known", "less an inner word, it is a known phrase", shortened);
+        out.flag(Group, "shortened known", "less an inner word, it is a known phrase", shortened);
         let rarest = words
             .chunks(1)
             .filter(|word| !word[0].is_connector)
@@ -279,7 +335,7 @@ impl Phrase<'_> {
             Inside,
             "one more",
             "known terms with its words, in any order, and one more",
-            self.count(self.words.one_more()),
+            self.count_in(&self.knowledge.swaps.frames, self.words.one_more()),
         );
         let long = f32::from(length > 2);
         out.number(
@@ -369,8 +425,12 @@ impl Phrase<'_> {
             );
             let meaning =
                 format_args!("known terms with a like word in place of its {end}, weighted by likeness");
-            let blur = (mix(self.noise ^ pattern) >> 40) as f32 / (1 << 23) as f32 - 1.0;
-            out.number(Analogy, format_args!("{end} analogies"), meaning, weight * (1.0 + 0.1 * blur));
+            out.number(
+                Analogy,
+                format_args!("{end} analogies"),
+                meaning,
+                blurred(weight, self.noise ^ pattern),
+            );
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The ways in which a phrase can resemble a known term, each as a hash that both would share.
 
-use medphrase_text::{CONNECTORS, MAX_WORDS};
+use medphrase_text::CONNECTORS;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::priority::mix;
@@ -8,7 +8,9 @@ use crate::priority::mix;
 /// A kind of resemblance.
 #[derive(Clone, Copy)]
 pub(super) enum Pattern {
-    /// The term is just these words.
+    /// The term is of this family.
+    Family,
+    /// It is just these words.
     Whole,
     /// It is longer, and begins with these words.
     Begins,
@@ -106,8 +108,19 @@ impl Words<'_> {
         Pattern::Frame.of(&[self.first(), self.last()])
     }
 
+    pub fn of_family(self) -> u64 {
+        Pattern::Family.of_hash(self.family())
+    }
+
     pub fn one_more(self) -> u64 {
         Pattern::OneMore.of_hash(self.family())
+    }
+
+    /// For each word that is no connector: its place, and the pattern that the other words make.
+    pub fn frames(self) -> impl Iterator<Item = (usize, u64)> {
+        let (family, content) =
+            (self.family(), self.0.iter().enumerate().filter(|(_, word)| !word.is_connector));
+        content.map(move |(place, word)| (place, Pattern::OneMore.of_hash(family.wrapping_sub(word.word))))
     }
 
     pub fn stems(self) -> u64 {
@@ -132,15 +145,16 @@ impl Words<'_> {
         self.content().enumerate().flat_map(with_later)
     }
 
-    /// Calls `emit` with every pattern of a known term in its natural order, and with the place of the word that
-    /// the pattern leaves open, if it leaves one.
-    pub fn for_each_pattern(self, mut emit: impl FnMut(u64, Option<usize>)) {
+    /// Calls `emit` with the patterns of a known term of two words or more, each with the place of the word that it
+    /// leaves open, if any. A pattern that needs a word that is not `in_corpus` can match nothing, and is skipped.
+    pub fn for_each_pattern(
+        self,
+        in_corpus: impl Fn(usize) -> bool,
+        mut emit: impl FnMut(u64, Option<usize>),
+    ) {
         let (words, length) = (self.0, self.0.len());
-        if length < 2 {
-            return;
-        }
         for start in 0..length {
-            for end in (start + 1..=length.min(start + MAX_WORDS)).filter(|end| end - start < length) {
+            for end in (start + 1..=length).take_while(|end| in_corpus(end - 1) && end - start < length) {
                 let pattern = if start == 0 {
                     Pattern::Begins
                 } else if end == length {
@@ -155,14 +169,15 @@ impl Words<'_> {
             .into_iter()
             .chain([self.frame(), self.stems()])
             .for_each(|pattern| emit(pattern, None));
-        if length <= MAX_WORDS {
+        if (1..length).all(&in_corpus) {
             emit(Pattern::OtherFirst.of(&words[1..]), Some(0));
-            emit(Pattern::OtherLast.of(&words[..length - 1]), Some(length - 1));
-            self.pairs().for_each(|pattern| emit(pattern, None));
-            let family = self.family();
-            self.content()
-                .for_each(|word| emit(Pattern::OneMore.of_hash(family.wrapping_sub(word.word)), None));
         }
+        if (0..length - 1).all(&in_corpus) {
+            emit(Pattern::OtherLast.of(&words[..length - 1]), Some(length - 1));
+        }
+        let present: Vec<Hashes> =
+            (0..length).filter(|&place| in_corpus(place)).map(|place| words[place]).collect();
+        Words(&present).pairs().for_each(|pattern| emit(pattern, None));
     }
 }
 

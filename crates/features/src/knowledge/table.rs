@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use medphrase_store::{Budget, Result, Scratch, Spill, SpillWriter};
 
+use rayon::prelude::*;
+
 const BUCKET_BITS: u32 = 6;
 
 /// One family's share in one pattern.
@@ -47,7 +49,6 @@ impl Builder {
 
     /// Sorts the `written` entries.
     pub fn finish(self, written: usize, budget: Budget) -> Result<PatternTable> {
-        use rayon::prelude::*;
         let (mut entries, mut length) = (Scratch::<Entry>::zeroed(written, budget.share(4))?, 0);
         for bucket in 0..1 << BUCKET_BITS {
             let mut sorted = self.entries.take::<Entry>(bucket)?;
@@ -56,28 +57,62 @@ impl Builder {
             entries[length..][..sorted.len()].copy_from_slice(&sorted);
             length += sorted.len();
         }
-        let shift = 64 - (length / 4).max(2).ilog2();
-        let mut starts = vec![0u32; (1 << (64 - shift)) + 1];
-        entries[..length].iter().for_each(|entry| starts[(entry.pattern >> shift) as usize + 1] += 1);
-        (1..starts.len()).for_each(|slot| starts[slot] += starts[slot - 1]);
-        Ok(PatternTable { entries, starts, shift })
+        let groups = || entries[..length].chunk_by(|a, b| a.pattern == b.pattern);
+        let patterns = groups().count();
+        let homes = patterns + patterns / 3 + 1;
+        let place = |free: usize, group: &[Entry]| home(group[0].pattern, homes).max(free);
+        let size = groups().fold(0, |free, group| place(free, group) + 1).max(homes);
+        let (mut free, mut start) = (0, 0);
+        let mut slots = Scratch::<Slot>::zeroed(size, budget.share(4))?;
+        for group in groups() {
+            free = place(free, group) + 1;
+            slots[free - 1] = Slot { pattern: group[0].pattern, start, length: group.len() as u32 };
+            start += group.len() as u32;
+        }
+        Ok(PatternTable { entries, length, slots, homes })
     }
 }
 
-/// Entries in order, under a directory of their patterns' first bits.
+/// Where the entries of one pattern are.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Slot {
+    pattern: u64,
+    start: u32,
+    length: u32,
+}
+
+/// The first slot in which a pattern can be. It rises with the pattern.
+#[inline]
+fn home(pattern: u64, homes: usize) -> usize {
+    ((u128::from(pattern) * homes as u128) >> 64) as usize
+}
+
+/// Entries in order, and a table that finds a pattern's in about one read of memory.
 pub(super) struct PatternTable {
     entries: Scratch<Entry>,
-    starts: Vec<u32>,
-    shift: u32,
+    length: usize,
+    slots: Scratch<Slot>,
+    homes: usize,
 }
 
 impl PatternTable {
+    /// The entries of each pattern.
+    pub fn groups(&self) -> impl Iterator<Item = &[Entry]> {
+        self.entries[..self.length].chunk_by(|a, b| a.pattern == b.pattern)
+    }
+
     /// The entries of a pattern, in the order of their families.
     #[inline]
     pub fn get(&self, pattern: u64) -> &[Entry] {
-        let slot = (pattern >> self.shift) as usize;
-        let near = &self.entries[self.starts[slot] as usize..self.starts[slot + 1] as usize];
-        let from = &near[near.partition_point(|entry| entry.pattern < pattern)..];
-        &from[..from.partition_point(|entry| entry.pattern == pattern)]
+        match self.slots[home(pattern, self.homes)..]
+            .iter()
+            .find(|slot| slot.length == 0 || slot.pattern >= pattern)
+        {
+            Some(slot) if slot.pattern == pattern => {
+                &self.entries[slot.start as usize..][..slot.length as usize]
+            }
+            _ => &[],
+        }
     }
 }

@@ -77,6 +77,7 @@ pub struct Settings {
     pub(crate) ranker: Ranker,
     pub(crate) penalty: f64,
     pub(crate) trees: usize,
+    pub(crate) epochs: usize,
     pub(crate) tagger_command: Option<String>,
     pub(crate) tagger_folder: PathBuf,
     pub(crate) tagger_format: AnswerFormat,
@@ -115,9 +116,9 @@ impl Request {
         let given = self.flags.clone().anchored(&self.folder).over(stored);
 
         let profile = given.profile.unwrap_or(Profile::Default);
-        let (candidates, bins, trees, sentences) = match profile {
-            Profile::Default => (Candidates::All, 24, 400, 5),
-            Profile::Paper => (Candidates::Sampled, 32, 0, 1),
+        let (candidates, bins, penalty, trees, epochs, sentences) = match profile {
+            Profile::Default => (Candidates::All, 24, 1000.0, 400, 24, 5),
+            Profile::Paper => (Candidates::Sampled, 32, 300.0, 0, 0, 1),
         };
         // Context is always there: it is all that the paper has, and a ranker needs something.
         let is_wanted =
@@ -147,6 +148,7 @@ impl Request {
             )?,
             evidence,
             trees: within("trees", given.trees.unwrap_or(trees), ..=10_000, "at most 10,000")?,
+            epochs: within("epochs", given.epochs.unwrap_or(epochs), ..=1000, "at most 1,000")?,
             tagger_sentences: within(
                 "tagger_sentences",
                 given.tagger_sentences.unwrap_or(sentences),
@@ -157,7 +159,7 @@ impl Request {
             ranker: given.ranker.unwrap_or(Ranker::Huber),
             penalty: within(
                 "penalty",
-                given.penalty.unwrap_or(300.0),
+                given.penalty.unwrap_or(penalty),
                 1e-3..=1e9,
                 "from 0.001 to a billion",
             )?,

@@ -48,6 +48,7 @@ options! {
     ranker: Ranker,
     penalty: f64,
     trees: usize,
+    epochs: usize,
     tagger_command: String,
     tagger_format: AnswerFormat,
     tagger_timeout: u64,

@@ -4,6 +4,7 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use medphrase_store::{IoContext, Spill, replace_folder, varint};
 use rayon::prelude::*;
@@ -11,12 +12,14 @@ use serde_json::json;
 
 use super::Job;
 use crate::error::Result;
-use crate::observer::counted;
+use crate::observer::{counted, thousands};
 use crate::work::{LIST, OUT, Product};
 use crate::{Profile, Unit};
 use medphrase_features::Description;
 
 const HEADER: &str = "rank\tphrase\tscore\toccurrences\tdocuments\tmargin";
+/// The paper reviews what scores as high as the best tenth of the known terms.
+const CUT_OFF: f64 = 0.9;
 const ROWS_A_RANGE: u64 = 50_000;
 
 pub(super) fn export(job: &Job) -> Result<Product> {
@@ -26,14 +29,20 @@ pub(super) fn export(job: &Job) -> Result<Product> {
         Profile::Paper => format!("{HEADER}\n"),
         Profile::Default => format!("{HEADER}\t{}\n", Description::HEADER),
     };
-    let (ranges, lines) = deal(job, &advance)?;
+    let suggested = AtomicU64::new(0);
+    let (ranges, lines) = deal(job, &suggested, &advance)?;
+    let suggested = suggested.into_inner();
     replace_folder(&work.path(OUT), |folder| {
         write_list(&header, &lines, ranges, &folder.join(LIST), &work.list_path())
     })?;
     Ok(Product {
         files: Vec::new(),
-        summary: format!("{} that the lexicon lacks", counted(rows, "phrase")),
-        figures: json!({"rows": rows}),
+        summary: format!(
+            "{} that the lexicon lacks; review at least the first {}, which score {CUT_OFF} or more, like the best tenth of the known terms",
+            counted(rows, "phrase"),
+            thousands(suggested)
+        ),
+        figures: json!({"rows": rows, "cut_off": CUT_OFF, "rows_above_cut_off": suggested}),
         list: work.list_stamp(),
     })
 }
@@ -45,8 +54,9 @@ fn sort_key(margin: f32, row: u32) -> u64 {
     u64::from(!rising) << 32 | u64::from(row)
 }
 
-/// Spills each row's sort key and line, less its rank. Returns how many ranges there are.
-fn deal(job: &Job, advance: &(impl Fn(u64) + Sync)) -> Result<(usize, Spill)> {
+/// Spills each row's sort key and line, less its rank. Counts the `suggested` rows, and returns how many
+/// ranges there are.
+fn deal(job: &Job, suggested: &AtomicU64, advance: &(impl Fn(u64) + Sync)) -> Result<(usize, Spill)> {
     let (index, table, ranking) = (job.products.index()?, job.products.table()?, job.products.ranking()?);
     let quantiles = ranking.quantiles()?;
     let step = (quantiles.len() as u64 * ROWS_A_RANGE / table.unlabelled()).max(1) as usize;
@@ -64,6 +74,9 @@ fn deal(job: &Job, advance: &(impl Fn(u64) + Sync)) -> Result<(usize, Spill)> {
                 "{phrase}\t{score:.4}\t{}\t{}\t{margin:.4}{details}",
                 tally.occurrences, tally.documents
             );
+            if score >= CUT_OFF {
+                suggested.fetch_add(1, Relaxed);
+            }
             record.clear();
             varint::put(&mut record, sort_key(margin, candidate.row));
             varint::put_bytes(&mut record, line.as_bytes());

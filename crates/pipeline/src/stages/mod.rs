@@ -5,7 +5,7 @@ mod evidence;
 mod export;
 mod ingest;
 mod lexicon;
-mod rank;
+pub(crate) mod rank;
 mod tag;
 
 use std::path::PathBuf;

@@ -2,7 +2,7 @@
 //! phrase that the lexicon lacks is never scored by a model that was told it is a negative.
 
 use medphrase_features::{Bins, Candidate, Table};
-use medphrase_learn::{Boosting, Examples, Layout, Linear, PrecisionCurve, Trees};
+use medphrase_learn::{Boosting, Descent, Examples, Layout, Linear, Network, PrecisionCurve, Trees};
 use medphrase_store::Advance;
 use rayon::prelude::*;
 use serde_json::json;
@@ -18,8 +18,9 @@ use crate::work::Product;
 const MOST_KNOWN: u64 = 100_000;
 const UNLABELLED_BYTES: u64 = 40_000_000;
 const MOST_UNLABELLED: u64 = 800_000;
-/// For progress, the linear model counts as this many trees.
+/// For progress, the linear model and an epoch of the network count as this many trees.
 const LINEAR_STEPS: u64 = 100;
+const EPOCH_STEPS: u64 = 15;
 
 /// The training rows, in the order of the index.
 struct Sample {
@@ -61,7 +62,7 @@ pub fn knob(name: &str, default: f64) -> f64 {
 fn train(job: &Job, sample: &Sample, layout: &Layout, fold: usize, advance: Advance) -> FoldModel {
     let settings = job.settings();
     let others = sample.rows(layout).filter(|(candidate, _)| candidate.fold(FOLDS) != fold);
-    let rows: Vec<(&[u8], bool)> = others.map(|(candidate, row)| (row, candidate.is_known())).collect();
+    let rows: Vec<(&[u8], bool)> = others.map(|(candidate, row)| (row, candidate.is_positive())).collect();
     let examples = Examples { layout, rows: &rows };
     let (linear, convergence) = Linear::train(examples, settings.penalty);
     advance(LINEAR_STEPS);
@@ -79,14 +80,25 @@ fn train(job: &Job, sample: &Sample, layout: &Layout, fold: usize, advance: Adva
         seed: settings.seed.wrapping_add(fold as u64),
     };
     let trees = (settings.trees > 0).then(|| Trees::train(examples, boosting, || advance(1)));
-    let model = FoldModel { linear, trees, mean: 0.0, deviation: 1.0 };
+    let descent = Descent {
+        epochs: settings.epochs,
+        negatives: knob("NEG", 5.0) as usize,
+        rate: knob("NRATE", 0.002) as f32,
+        decay: knob("DECAY", 0.3) as f32,
+        dropout: knob("DROP", 0.15) as f32,
+        seed: boosting.seed,
+    };
+    let network = (descent.epochs > 0).then(|| Network::train(examples, descent, || advance(EPOCH_STEPS)));
+    let model = FoldModel { linear, trees, network, mean: 0.0, deviation: 1.0 };
 
     let own: Vec<&[u8]> = sample
         .rows(layout)
         .filter(|(candidate, _)| candidate.fold(FOLDS) == fold)
         .map(|(_, row)| row)
         .collect();
-    let scores: Vec<f64> = model.margins(layout, &own).into_iter().map(f64::from).collect();
+    // The loss is indifferent to how far below -1 a score lies, so that part differs by chance among folds.
+    let scores: Vec<f64> =
+        model.margins(layout, &own).into_iter().map(|score| f64::from(score).max(-1.0)).collect();
     let count = scores.len().max(1) as f64;
     let mean = scores.iter().sum::<f64>() / count;
     let deviation = (scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / count).sqrt();
@@ -109,7 +121,11 @@ fn margins(models: &[FoldModel], layout: &Layout, candidates: &[Candidate], rows
 pub(super) fn rank(job: &Job) -> Result<Product> {
     let (table, bins) = (job.products.table()?, job.products.bins()?);
     let layout = layout(&bins);
-    let advance = job.begin(FOLDS as u64 * (LINEAR_STEPS + job.settings().trees as u64), Unit::Steps);
+    let advance = job.begin(
+        FOLDS as u64
+            * (LINEAR_STEPS + job.settings().trees as u64 + EPOCH_STEPS * job.settings().epochs as u64),
+        Unit::Steps,
+    );
     let sample = Sample::draw(&table, &bins)?;
     let models: Vec<FoldModel> =
         (0..FOLDS).into_par_iter().map(|fold| train(job, &sample, &layout, fold, &advance)).collect();

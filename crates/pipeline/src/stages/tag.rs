@@ -136,11 +136,13 @@ fn tag_block(
     open.par_chunks(tagger.batch_size()).try_for_each(|batch| -> Result<()> {
         let mut tags = Tags::new(text.tokens.len());
         let outcome = tagger.tag(&text, batch, &mut tags);
+        // Tags that are refused are not stored, so that a mended tagger gets another chance.
+        tags.check(coarse)?;
         let mut stored = stored.lock().unwrap_or_else(PoisonError::into_inner);
         stored.absorb(&tags)?;
         stored.write(path)?;
         advance((text.tokens.len() * batch.len() / open.len()) as u64);
-        Ok(outcome.and_then(|()| tags.check(coarse))?)
+        Ok(outcome?)
     })?;
     Ok(open.len() as u64)
 }

@@ -1,11 +1,12 @@
 use std::path::Path;
 
-use medphrase_features::{Example, Kind, Table};
+use medphrase_features::{Description, Example, Kind, Table};
 use medphrase_index::Index;
 use medphrase_text::{Role, Word};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::reasons::reasons;
 use crate::Stage;
 use crate::error::Result;
 use crate::observer::counted;
@@ -20,6 +21,12 @@ pub struct Explanation {
     pub phrase: String,
     /// Its words as they are counted.
     pub key: String,
+    /// Its other spellings, commonest first.
+    pub variants: Vec<String>,
+    /// The abbreviation that most often follows it.
+    pub abbreviation: Option<String>,
+    /// The first and last year in which it occurs.
+    pub years: Option<[u16; 2]>,
     /// Whether it was scored.
     pub candidate: bool,
     /// Whether it is a known term.
@@ -47,10 +54,14 @@ pub struct Scoring {
     pub score: f64,
     /// The model's score, in standard deviations above the mean: `bias` plus every feature's weight.
     pub margin: f64,
-    /// The margin before any evidence.
+    /// The margin of a phrase with average evidence.
     pub bias: f64,
     /// Its fold, from 1.
     pub fold: usize,
+    /// What raised it most, in plain words.
+    pub raised: Vec<Reason>,
+    /// What lowered it most.
+    pub lowered: Vec<Reason>,
     /// Each column of evidence.
     pub features: Vec<Evidence>,
     /// A few sentences that hold it.
@@ -71,6 +82,16 @@ pub struct Evidence {
     pub bin: u8,
     /// What that bin holds.
     pub range: String,
+    /// What it adds to the margin.
+    pub weight: f64,
+}
+
+/// Evidence in plain words.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Reason {
+    /// What was found.
+    pub finding: String,
     /// What it adds to the margin.
     pub weight: f64,
 }
@@ -117,7 +138,15 @@ pub fn explain(work: &Path, phrase: &str) -> Result<Explanation> {
         explanation.reason = Some(reason.into());
         return Ok(explanation);
     };
-    explanation.phrase = index.key(row);
+    let description =
+        Description::from_line(table.descriptions(group)?.lines().nth(position).unwrap_or_default());
+    Description {
+        phrase: explanation.phrase,
+        variants: explanation.variants,
+        abbreviation: explanation.abbreviation,
+        years: explanation.years,
+        ..
+    } = description;
     explanation.candidate = true;
     explanation.reason = known.then(|| "it is a known term".into());
     explanation.scoring = Some(scoring(products, &table, group, position)?);
@@ -134,6 +163,8 @@ fn why_not_indexed(products: Products, index: &Index, words: &[(Word, String)]) 
         format!("`{key}` is a stop word, which ends a phrase")
     } else if let Some(pair) = words.windows(2).find(|pair| !pair[1].0.continues) {
         format!("the punctuation between `{}` and `{}` ends a phrase", pair[0].1, pair[1].1)
+    } else if words[words.len() - 1].0.role == Role::Connector {
+        format!("`{}` can stand only inside a phrase", words[words.len() - 1].1)
     } else if words.len() > settings.max_words {
         format!("it has {} words, and the most is {} (--max-words)", words.len(), settings.max_words)
     } else if let Some((_, key)) = words.iter().find(|(_, key)| index.word_id(key).is_none()) {
@@ -166,6 +197,10 @@ fn scoring(products: Products, table: &Table, group: usize, position: usize) -> 
         }
     });
 
+    let features: Vec<Evidence> = evidence.collect();
+    let [raised, lowered] =
+        reasons(features.iter().zip(bins.binnings().iter().map(|binning| &table.columns()[binning.column])));
+
     let mut ahead = 0;
     for group in 0..table.groups() {
         let (others, margins) = (table.candidates(group)?, ranking.margins(group)?);
@@ -180,7 +215,9 @@ fn scoring(products: Products, table: &Table, group: usize, position: usize) -> 
         margin: margin.into(),
         bias,
         fold: fold + 1,
-        features: evidence.collect(),
+        raised,
+        lowered,
+        features,
         sentences: table
             .examples(group, position)?
             .iter()

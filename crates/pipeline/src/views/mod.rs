@@ -3,4 +3,5 @@
 pub(crate) mod documents;
 pub(crate) mod explain;
 pub(crate) mod features;
+mod reasons;
 pub(crate) mod status;

@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use medphrase_store::Fingerprint;
 use serde::Serialize;
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::error::Result;
 use crate::recipe::Recipe;
-use crate::sources::{self, Source};
+use crate::sources::{self, Listed, Source};
 use crate::work::{Manifest, Snapshot, WorkFolder};
 use crate::{Stage, run};
 
@@ -81,22 +81,18 @@ pub fn status(work: &Path) -> Result<Vec<StageStatus>> {
 /// What the latest command would read if it were given again.
 fn today(latest: &Snapshot, manifest: &Manifest) -> Result<Snapshot> {
     let (settings, known) = (latest.request.settings()?, manifest.known_sources());
-    let sources = |paths: &[PathBuf]| -> Result<Vec<Source>> {
-        // A touched file counts as changed: reading 50 GB to be sure is no job for `status`.
-        let touched = |file: &sources::Listed| Source {
-            path: file.path.clone(),
-            stamp: file.stamp,
-            checksum: Fingerprint::of(["touched"]),
-        };
-        Ok(sources::list(paths)?
-            .iter()
-            .map(|file| known.get(file).cloned().unwrap_or_else(|| touched(file)))
-            .collect())
+    // A touched file counts as changed: reading 50 GB to be sure is no job for `status`.
+    let touched = |file: &Listed| Source {
+        path: file.path.clone(),
+        stamp: file.stamp,
+        checksum: Fingerprint::of(["touched"]),
     };
+    let identify = |file: &Listed| known.get(file).cloned().unwrap_or_else(|| touched(file));
+    let [inputs, lexicons] = sources::list_all(&settings)?.map(|files| files.iter().map(identify).collect());
     Ok(Snapshot {
         request: latest.request.clone(),
-        inputs: sources(&settings.inputs)?,
-        lexicons: sources(&settings.lexicon)?,
+        inputs,
+        lexicons,
         stop_words: run::stop_words(&settings)?,
         settings,
         stages: Default::default(),

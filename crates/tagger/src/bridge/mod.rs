@@ -64,6 +64,16 @@ fn lines(text: &Tokenized, sentence: u32) -> impl Iterator<Item = Line> {
     })
 }
 
+/// Whether most plain words of a line come back. Taggers respell brackets, quotes and case.
+fn echoes(line: &Line, answer: &Tagged) -> bool {
+    let plain = line
+        .text
+        .split(' ')
+        .zip(answer)
+        .filter(|(token, _)| token.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    plain.map(|(token, (word, _))| if token.eq_ignore_ascii_case(word) { 1 } else { -1 }).sum::<i32>() >= 0
+}
+
 impl Bridge {
     /// Collects an answer for each line, until the first fault.
     fn converse(
@@ -103,17 +113,20 @@ impl Tagger for Bridge {
         let mut process = Process::start(self, input)
             .map_err(|cause| Error::Start { command: self.command.clone(), cause })?;
         let mut answers = Vec::new();
-        let outcome = self.converse(&mut process, &lines, &mut answers);
+        let mut outcome = self.converse(&mut process, &lines, &mut answers);
         let stderr = process.stop();
 
-        let failed_at = lines.get(answers.len()).or(lines.last());
-        if outcome.is_err() {
-            // A lost line shifts the later answers, so only those that echo their own words can be trusted.
-            let echoes = |(line, answer): &(&Line, &Tagged)| {
-                line.text.split(' ').eq(answer.iter().map(|(word, _)| word))
-            };
-            answers.truncate(lines.iter().zip(&answers).take_while(echoes).count());
+        // A lost or moved line shifts later answers, which shows if the tagger repeats the words that it is given.
+        let echoed: Vec<bool> =
+            lines.iter().zip(&answers).map(|(line, answer)| echoes(line, answer)).collect();
+        let repeats_words = 4 * echoed.iter().filter(|&&echoes| echoes).count() > echoed.len();
+        if let Some(wrong) =
+            echoed.iter().position(|echoes| !echoes).filter(|_| repeats_words || outcome.is_err())
+        {
+            answers.truncate(wrong);
+            outcome = outcome.and(Err(BridgeFault::OtherWords));
         }
+        let failed_at = lines.get(answers.len()).or(lines.last());
         for (line, answer) in lines.iter().zip(&answers) {
             let codes = answer.iter().map(|(_, tag)| tags.code(tag)).collect::<Result<Vec<_>, _>>()?;
             tags.codes_mut(line.tokens.clone()).copy_from_slice(&codes);

@@ -31,6 +31,7 @@ pub(super) struct Traits {
     class: Class,
     is_connector: bool,
     is_upper_case: bool,
+    is_capitalised: bool,
     is_one_letter: bool,
     starts_with_digit: bool,
     ends_with_digit: bool,
@@ -66,6 +67,7 @@ impl Traits {
             class,
             is_connector,
             is_upper_case: word != lower && !word.contains(char::is_lowercase),
+            is_capitalised: word.starts_with(char::is_uppercase),
             is_one_letter: matches!(word.as_bytes(), [letter] if letter.is_ascii_alphabetic()),
             starts_with_digit: word.starts_with(|first: char| first.is_ascii_digit()),
             ends_with_digit: word.ends_with(|last: char| last.is_ascii_digit()),
@@ -203,7 +205,12 @@ impl Sentence<'_> {
         let connects = traits.is_connector
             && previous == Some(if traits.class == Class::The { Role::Connector } else { Role::Content });
         let has_sign = end > start + 1 && !self.has(start + 1, Class::Apostrophe);
-        if is_hyphenated || is_symbol || is_latin || has_sign {
+        // `Still's disease` and `bundle of His`, but not the `With` of a title.
+        let is_name = traits.is_capitalised
+            && start > 0
+            && (self.has(start + 1, Class::Apostrophe)
+                || previous == Some(Role::Connector) && next.is_none());
+        if is_name || is_hyphenated || is_symbol || is_latin || has_sign {
             Role::Content
         } else if connects && next.is_some() {
             Role::Connector

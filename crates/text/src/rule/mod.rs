@@ -11,7 +11,10 @@ use unicode_normalization::UnicodeNormalization;
 use crate::{Dictionary, Interner, StopWords, Token, Tokenizer, is_word};
 
 /// The stop words that the folding rule lets stand inside a phrase. `the` must follow one of the others.
-pub const CONNECTORS: [&str; 7] = ["of", "the", "and", "in", "for", "to", "with"];
+pub const CONNECTORS: [&str; 17] = [
+    "of", "the", "and", "in", "for", "to", "with", "without", "on", "at", "by", "from", "after", "during",
+    "per", "into", "against",
+];
 
 /// What a word may do in a phrase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

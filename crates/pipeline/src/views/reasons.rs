@@ -1,0 +1,41 @@
+//! A candidate's strongest evidence, in plain words.
+
+use medphrase_features::{Column, Kind, Source};
+
+use super::explain::{Evidence, Reason};
+use crate::thousands;
+
+const SHOWN: usize = 7;
+
+fn finding(evidence: &Evidence, column: &Column) -> String {
+    let (meaning, number) = (&column.meaning, evidence.value.as_f64().unwrap_or_default());
+    let value = match column.kind {
+        Kind::Share if number <= 0.0 => "never".into(),
+        Kind::Share if number >= 1.0 => "always".into(),
+        Kind::Share => format!("{:.0}% of the time", (100.0 * number).clamp(1.0, 99.0)),
+        Kind::Number if column.source == Source::Vectors && column.name.contains("vector") => {
+            return meaning.clone();
+        }
+        Kind::Number if number.abs() >= 10.0 || number.fract() == 0.0 => {
+            format!("{}{}", if number < 0.0 { "-" } else { "" }, thousands(number.abs().round() as u64))
+        }
+        Kind::Number => format!("{number:.2}"),
+        Kind::Category(_) | Kind::Flag => evidence.range.clone(),
+    };
+    format!("{meaning}: {value}")
+}
+
+/// What raised a candidate most, and what lowered it most. Columns that read alike, as a vector's do, are added up.
+pub(super) fn reasons<'a>(evidence: impl Iterator<Item = (&'a Evidence, &'a Column)>) -> [Vec<Reason>; 2] {
+    let mut all: Vec<Reason> = Vec::new();
+    for (evidence, column) in evidence {
+        let finding = finding(evidence, column);
+        match all.last_mut() {
+            Some(last) if last.finding == finding => last.weight += evidence.weight,
+            _ => all.push(Reason { finding, weight: evidence.weight }),
+        }
+    }
+    all.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
+    [1.0, -1.0]
+        .map(|sign| all.iter().filter(|reason| sign * reason.weight >= 0.005).take(SHOWN).cloned().collect())
+}
