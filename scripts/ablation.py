@@ -37,7 +37,10 @@ def main(folder: Path) -> None:
     for name, scores in [
         ("Frequency", occurrences),
         ("C-value", baselines.c_value(occurrences)),
-        ("NPMI × log frequency", baselines.npmi(occurrences, pair_information, stages(work)["count"]["figures"]["words"])),
+        (
+            "NPMI × log frequency",
+            baselines.npmi(occurrences, pair_information, stages(work)["count"]["figures"]["words"]),
+        ),
         ("gensim's Phrases", baselines.gensim_phrases(work)),
     ]:
         ranked = sorted((-value, phrase) for phrase, value in scores.items())
@@ -47,7 +50,9 @@ def main(folder: Path) -> None:
 
     for count, group in enumerate(EVIDENCE, 1):
         name = "`default`: context alone" if count == 1 else f"+ {group}"
-        report(f"**{name}: the whole profile**" if count == len(EVIDENCE) else name, mine(work, evidence=EVIDENCE[:count]))
+        report(
+            f"**{name}: the whole profile**" if count == len(EVIDENCE) else name, mine(work, evidence=EVIDENCE[:count])
+        )
     report("… without the network", mine(work, epochs=0))
     report("… with the linear model alone", mine(work, epochs=0, trees=0))
 

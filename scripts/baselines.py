@@ -27,7 +27,8 @@ def c_value(occurrences: Scores) -> Scores:
                 longer[" ".join(words[start : start + length])].append(count)
     nested = {phrase: sum(found) / len(found) for phrase, found in longer.items()}
     return {
-        phrase: math.log2(len(phrase.split())) * (count - nested.get(phrase, 0)) for phrase, count in occurrences.items()
+        phrase: math.log2(len(phrase.split())) * (count - nested.get(phrase, 0))
+        for phrase, count in occurrences.items()
     }
 
 

@@ -12,7 +12,7 @@ fn a_changed_setting_reruns_only_the_stages_that_read_it() {
     desk.write("pipeline.toml", "penalty = 5");
     let status = desk.ok("status").stdout;
     let rank = status.lines().find(|line| line.starts_with("rank")).unwrap();
-    assert!(rank.contains("stale") && rank.contains("penalty changed from 300 to 5"), "{rank}");
+    assert!(rank.contains("stale") && rank.contains("penalty changed from 1000 to 5"), "{rank}");
     assert_eq!(status.matches(" done ").count(), 7);
     assert_eq!(desk.ok("run sample.xml").stages_run(), ["rank", "export"]);
 

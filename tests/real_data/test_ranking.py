@@ -24,7 +24,13 @@ def test_the_benchmark_is_met_within_the_budget(mined):
 def test_fragments_and_boilerplate_are_far_down(mined):
     with list_of(mined[0]).open(encoding="utf-8") as lines:
         ranks = {row["phrase"].lower(): int(row["rank"]) for row in csv.DictReader(lines, delimiter="\t")}
-    unwanted = ["congestive heart", "positron emission", "like growth factor", "neck squamous cell carcinoma", "present study"]
+    unwanted = [
+        "congestive heart",
+        "positron emission",
+        "like growth factor",
+        "neck squamous cell carcinoma",
+        "present study",
+    ]
     assert {phrase: ranks[phrase] for phrase in unwanted if ranks[phrase] <= 20_000} == {}
 
 

@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 pub enum Kind {
     /// A quantity.
     Number,
+    /// A quantity of which more may only speak for a phrase. It is counted from other candidates' labels, and a model
+    /// free to reward less of it could work out the label that was left out.
+    Support,
     /// A quantity from 0 to 1.
     Share,
     /// A position in this list of names.
@@ -62,6 +65,11 @@ pub(crate) trait Record {
     #[inline]
     fn number(&mut self, source: Source, name: impl Display, meaning: impl Display, value: f32) {
         self.put(source, Kind::Number, name, meaning, value);
+    }
+
+    #[inline]
+    fn support(&mut self, source: Source, name: impl Display, meaning: impl Display, value: f32) {
+        self.put(source, Kind::Support, name, meaning, value);
     }
 
     #[inline]

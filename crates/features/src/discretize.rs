@@ -35,6 +35,8 @@ pub struct Binning {
     pub column: usize,
     /// How its values become bins.
     pub rule: Rule,
+    /// Whether a higher bin may only raise a score.
+    pub rises: bool,
 }
 
 impl Rule {
@@ -42,7 +44,7 @@ impl Rule {
     fn fit(column: &Column, mut sample: Vec<f32>, most_bins: usize) -> Option<Self> {
         sample.sort_unstable_by(f32::total_cmp);
         match &column.kind {
-            Kind::Number | Kind::Share => Some(Self::Edges(edges(&sample, most_bins))),
+            Kind::Number | Kind::Support | Kind::Share => Some(Self::Edges(edges(&sample, most_bins))),
             Kind::Flag => sample.last().is_some_and(|&largest| largest > 0.0).then_some(Self::Flag),
             Kind::Category(names) => {
                 sample.dedup();
@@ -141,7 +143,11 @@ pub fn discretize(
         (0..table.groups()).into_par_iter().map(sample_group).collect::<Result<_>>()?;
     let fit = |(column, described): (usize, &Column)| {
         let sample = samples.iter().flat_map(|group| &group[column]).copied().collect();
-        Some(Binning { column, rule: Rule::fit(described, sample, most_bins)? })
+        Some(Binning {
+            column,
+            rises: described.kind == Kind::Support,
+            rule: Rule::fit(described, sample, most_bins)?,
+        })
     };
     let binnings: Vec<Binning> = table
         .columns()

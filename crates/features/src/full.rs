@@ -24,10 +24,10 @@ struct Sources<'a> {
 }
 
 impl Sources<'_> {
-    /// Returns whether the row is a fragment.
-    fn record(&self, out: &mut impl Record, row: u32, sample: &[Seen]) -> bool {
+    /// Returns the row's fold, and whether it is a fragment.
+    fn record(&self, out: &mut impl Record, row: u32, sample: &[Seen]) -> (usize, bool) {
         let is_fragment = context::record(out, self.scan.index, &self.gathered, row, sample);
-        self.knowledge.record(out, &self.vectors, row, self.gathered.stands_whole(row), self.scan.seed);
+        let fold = self.knowledge.record(out, &self.vectors, row);
 
         let words = self.scan.index.row(row).words;
         let [first, last] =
@@ -44,7 +44,7 @@ impl Sources<'_> {
                 out.number(Source::Vectors, format_args!("{end} vector {number}"), meaning, value.into());
             }
         }
-        is_fragment
+        (fold, is_fragment)
     }
 }
 
@@ -61,7 +61,7 @@ pub fn full_features(
     let neighbours = Neighbours::new(scan.index, budget)?;
     let gathered = Gathered::new(scan, selection, tags, &neighbours, budget)?;
     let vectors = neighbours.into_vectors()?;
-    let knowledge = Knowledge::new(scan.index, lexicon, selection, |row| gathered.stands_whole(row), budget)?;
+    let knowledge = Knowledge::new(scan, lexicon, selection, |row| gathered.stands_whole(row), budget)?;
     let sources = Sources { scan, gathered, vectors, knowledge };
 
     let mut columns = Vec::<Column>::new();
@@ -72,8 +72,8 @@ pub fn full_features(
     (0..writer.groups()).into_par_iter().with_max_len(1).try_for_each(|number| {
         let mut group = Group::default();
         sources.gathered.for_each_row(number, scan.index, |row, sample| {
-            let is_fragment = sources.record(&mut group.values, row, sample);
-            group.candidates.push(Candidate::new(row, scan, selection).with_fragment(is_fragment));
+            let (fold, is_fragment) = sources.record(&mut group.values, row, sample);
+            group.candidates.push(Candidate::new(row, scan, selection).refined(fold, is_fragment));
             let sentences = sample.chunk_by(|a, b| a.occurrence.priority == b.occurrence.priority);
             let mut places = sentences.map(|same| same[0].occurrence.place);
             group.examples.push(std::array::from_fn(|_| places.next().unwrap_or_default()));

@@ -3,7 +3,7 @@
 //! A [`Scan`] finds the indexed n-grams in the corpus again, in time linear in the corpus. It feeds the
 //! [`Selection`] of candidates and sentences, and then the [`Table`] of evidence, which [`discretize`] turns
 //! into [`Bins`]. What is kept for each row goes to disk beyond the memory budget, and tables are written
-//! and read [`GROUP`] rows at a time.
+//! and read [`GROUP`] rows at a time. The default profile's word vectors take up to 250 MB more while they are made.
 
 mod bins;
 mod column;
@@ -28,5 +28,5 @@ pub use full::full_features;
 pub use paper::paper_features;
 pub use scan::Scan;
 pub use selection::{SELECTION_FORMAT, Selection};
-pub use table::{Candidate, Example, GROUP, TABLE_FORMAT, Table};
+pub use table::{Candidate, Example, FOLDS, GROUP, TABLE_FORMAT, Table};
 pub use tagged::TagFiles;

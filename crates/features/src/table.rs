@@ -16,6 +16,9 @@ pub const TABLE_FORMAT: Format = Format { kind: *b"features", version: 1 };
 /// How many rows of the index each group spans.
 pub const GROUP: u32 = 8192;
 
+/// How many folds the candidates are dealt into.
+pub const FOLDS: usize = 3;
+
 /// How many sentences are remembered for each candidate.
 pub(crate) const EXAMPLES: usize = 3;
 
@@ -26,18 +29,25 @@ pub struct Candidate {
     hash: u64,
     /// Its row in the index.
     pub row: u32,
-    known: u16,
-    fragment: u16,
+    known: u8,
+    fragment: u8,
+    fold: u16,
 }
 
 impl Candidate {
     pub(crate) fn new(row: u32, scan: Scan, selection: &Selection) -> Self {
         let hash = xxh3_64_with_seed(scan.index.key(row).as_bytes(), scan.seed);
-        Self { hash, row, known: selection.known.contains(row).into(), fragment: 0 }
+        Self {
+            hash,
+            row,
+            known: selection.known.contains(row).into(),
+            fragment: 0,
+            fold: (hash as u32 % FOLDS as u32) as u16,
+        }
     }
 
-    pub(crate) fn with_fragment(self, is_fragment: bool) -> Self {
-        Self { fragment: is_fragment.into(), ..self }
+    pub(crate) fn refined(self, fold: usize, is_fragment: bool) -> Self {
+        Self { fold: fold as u16, fragment: is_fragment.into(), ..self }
     }
 
     /// Whether it is an example of what to look for: a known term that the corpus does not use merely as a piece
@@ -51,9 +61,9 @@ impl Candidate {
         self.known != 0
     }
 
-    /// Which of `folds` folds it is in.
-    pub fn fold(&self, folds: usize) -> usize {
-        self.hash as u32 as usize % folds
+    /// Its fold, below [`FOLDS`].
+    pub fn fold(&self) -> usize {
+        self.fold.into()
     }
 
     /// Whether it is in a sample that takes about `wanted` of `among` candidates.

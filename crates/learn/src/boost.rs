@@ -8,7 +8,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::trees::{Columns, Split, Tree, Trees};
-use crate::{Examples, modified_huber};
+use crate::{Examples, Layout, modified_huber};
 
 /// How trees are grown.
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +64,7 @@ struct Cut {
 
 struct Grower<'a> {
     boosting: Boosting,
+    layout: &'a Layout,
     columns: &'a Columns,
     in_use: &'a [usize],
     /// The most bins of any column.
@@ -116,7 +117,11 @@ impl Grower<'_> {
                 below += sum;
                 if count(below) >= smallest && count(total - below) >= smallest {
                     let gain = self.quality(below) + self.quality(total - below) - whole;
-                    if gain > best_gain {
+                    let is_allowed = || {
+                        !self.layout.rises(self.in_use[place])
+                            || self.value(total - below) > self.value(below)
+                    };
+                    if gain > best_gain && is_allowed() {
                         (best, best_gain) = (Some(Cut { gain, place, threshold, below }), gain);
                     }
                 }
@@ -197,7 +202,8 @@ impl Trees {
                 within += usize::from(slope != 0.0);
             }
             rows.truncate(within);
-            let tree = Grower { boosting, columns: &columns, in_use, stride, rows }.grow();
+            let tree =
+                Grower { boosting, layout: examples.layout, columns: &columns, in_use, stride, rows }.grow();
             tree.add_scores(&columns, &mut scores);
             trees.push(tree);
             grown();

@@ -9,13 +9,33 @@ pub struct Layout {
     slots: usize,
     /// Slots that stand for the absence of a feature. Their weights stay zero.
     absent: Vec<usize>,
+    /// By column, whether a higher bin may only raise a score.
+    rises: Vec<bool>,
 }
 
 impl Layout {
     /// Adds a column in which each of `bins` bins is a feature.
     pub fn push_column(&mut self, bins: usize) {
         self.offsets.push(self.slots as u32);
+        self.rises.push(false);
         self.slots += bins;
+    }
+
+    /// Adds a column in which a higher bin may only raise a score. Trees keep to that at each split, and the
+    /// network exactly. The linear model leaves out such a column if its weights would fall.
+    pub fn push_rising(&mut self, bins: usize) {
+        self.push_column(bins);
+        self.rises.pop();
+        self.rises.push(true);
+    }
+
+    pub(crate) fn rises(&self, column: usize) -> bool {
+        self.rises[column]
+    }
+
+    /// Holds the weights of these slots at zero.
+    pub(crate) fn leave_out(&mut self, slots: std::ops::Range<usize>) {
+        self.absent.extend(slots);
     }
 
     /// Adds a column in which bin 1 is a feature and bin 0 is its absence.

@@ -3,13 +3,15 @@
 //! The objective is convex and piecewise quadratic. Each Newton step is solved by preconditioned conjugate
 //! gradients and then shortened until the objective falls, so the method converges from any start.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{Examples, Layout, modified_huber};
 
-/// Training stops when the gradient has shrunk to this share of its first size.
-const TOLERANCE: f64 = 1e-4;
+/// Training stops when the objective seems within this share of its least value.
+const TOLERANCE: f64 = 1e-6;
 const MOST_STEPS: usize = 100;
 /// A Newton step is good enough when its residual has shrunk to this share.
 const STEP_TOLERANCE: f64 = 0.1;
@@ -56,17 +58,44 @@ impl Linear {
 
     /// Trains with the penalty λ, which must be above zero.
     pub fn train(examples: Examples, penalty: f64) -> (Self, Convergence) {
-        let problem = Problem { examples, penalty };
-        let mut model = Self { weights: vec![0.0; examples.layout.slots() + 1], means: Vec::new() };
-        let mut scores = vec![0.0; examples.rows.len()];
+        let (mut layout, rows) = (examples.layout.clone(), examples.rows);
+        let mean_row = |index: usize| (rows[index].0, 1.0 / rows.len() as f64);
+        let shares = Problem { examples, penalty }.weighted_sum(rows.len(), mean_row, &[]);
+        let mut model = Self { weights: vec![0.0; layout.slots() + 1], means: Vec::new() };
+        loop {
+            let convergence = model.descend(Examples { layout: &layout, rows }, penalty);
+            let falls =
+                |slots: &Range<usize>| trend(&shares[slots.clone()], &model.weights[slots.clone()]) < 0.0;
+            let rising = layout.columns().enumerate().filter(|&(column, _)| layout.rises(column));
+            let falling: Vec<_> = rising.map(|(_, slots)| slots).filter(falls).collect();
+            if falling.is_empty() {
+                model.means = layout
+                    .columns()
+                    .map(|slots| dot(&shares[slots.clone()], &model.weights[slots]))
+                    .collect();
+                return (model, convergence);
+            }
+            for slots in falling {
+                model.weights[slots.clone()].fill(0.0);
+                layout.leave_out(slots);
+            }
+        }
+    }
+
+    /// Moves the weights from where they are to the optimum.
+    fn descend(&mut self, examples: Examples, penalty: f64) -> Convergence {
+        let (problem, model) = (Problem { examples, penalty }, self);
+        let mut scores: Vec<f64> =
+            examples.rows.par_iter().map(|(row, _)| model.score(examples.layout, row)).collect();
         let mut objective = problem.objective(&model.weights, scores.iter().copied());
-        let (mut first_size, mut steps, mut converged) = (None, 0, false);
+        let (mut steps, mut converged) = (0, false);
         while steps < MOST_STEPS {
             let gradient = problem.gradient(&model.weights, &scores);
             let curved = problem.curved_rows(&scores);
             let preconditioner = Preconditioner::new(&problem, &curved);
             let size = dot(&gradient, &preconditioner.apply(&gradient)).sqrt();
-            converged = size <= TOLERANCE * *first_size.get_or_insert(size);
+            // Half its square estimates how much lower the objective could get.
+            converged = size * size / 2.0 <= TOLERANCE * objective.max(1.0);
             if converged {
                 break;
             }
@@ -90,14 +119,7 @@ impl Linear {
             scores = moved(&scores, length, &changes).collect();
             (model.weights, objective, steps) = (weights, value, steps + 1);
         }
-        let rows = examples.rows.len();
-        let shares = problem.weighted_sum(rows, |index| (examples.rows[index].0, 1.0 / rows as f64), &[]);
-        model.means = examples
-            .layout
-            .columns()
-            .map(|slots| dot(&shares[slots.clone()], &model.weights[slots]))
-            .collect();
-        (model, Convergence { converged, steps, objective })
+        Convergence { converged, steps, objective }
     }
 }
 
@@ -107,6 +129,15 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 
 fn moved<'a>(from: &'a [f64], length: f64, direction: &'a [f64]) -> impl Iterator<Item = f64> + 'a {
     from.iter().zip(direction).map(move |(from, direction)| from + length * direction)
+}
+
+/// The covariance of a column's bin and its weight.
+fn trend(shares: &[f64], weights: &[f64]) -> f64 {
+    let mean = dot(shares, weights);
+    (0..)
+        .zip(shares.iter().zip(weights))
+        .map(|(bin, (share, weight))| f64::from(bin) * share * (weight - mean))
+        .sum()
 }
 
 fn sign(is_positive: bool) -> f64 {

@@ -3,9 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Examples, modified_huber};
+use crate::{Examples, Layout, modified_huber};
 
 const HIDDEN: usize = 48;
+/// With few positives, an epoch still sees this many negatives.
+const FEWEST_NEGATIVES: usize = 20_000;
 const BATCH: usize = 64;
 type Hidden = [f32; HIDDEN];
 
@@ -75,22 +77,18 @@ impl Network {
         (hidden, bias + hidden.iter().zip(outputs).map(|(unit, weight)| unit * weight).sum::<f32>())
     }
 
-    fn inputs_of<'a>(
-        &'a self,
-        layout: &'a crate::Layout,
-        row: &'a [u8],
-    ) -> impl Iterator<Item = (usize, f32)> + 'a {
+    fn inputs_of<'a>(&'a self, layout: &'a Layout, row: &'a [u8]) -> impl Iterator<Item = (usize, f32)> + 'a {
         layout.slots_of(row).map(|slot| self.inputs[slot]).enumerate()
     }
 
     /// The score of a row.
-    pub fn score(&self, layout: &crate::Layout, row: &[u8]) -> f32 {
+    pub fn score(&self, layout: &Layout, row: &[u8]) -> f32 {
         self.forward(self.inputs_of(layout, row)).1
     }
 
     /// A row's score as that of the mean row and a part for each column, by integrated gradients, which are
     /// exact here because each unit is linear on either side of zero.
-    pub fn contributions(&self, layout: &crate::Layout, row: &[u8]) -> (f64, Vec<f64>) {
+    pub fn contributions(&self, layout: &Layout, row: &[u8]) -> (f64, Vec<f64>) {
         let (columns, biases, outputs, _) = Self::parts(&self.weights);
         let mut sums = [0f32; HIDDEN];
         for (column, input) in self.inputs_of(layout, row) {
@@ -119,7 +117,7 @@ impl Network {
 
         let (positives, mut negatives): (Vec<_>, Vec<_>) =
             examples.rows.iter().copied().partition(|&(_, is_positive)| is_positive);
-        let sampled = negatives.len().min(descent.negatives * positives.len());
+        let sampled = negatives.len().min((descent.negatives * positives.len()).max(FEWEST_NEGATIVES));
         let negative_weight = negatives.len() as f32 / sampled.max(1) as f32;
         let steps = descent.epochs * (positives.len() + sampled).div_ceil(BATCH);
         let (mut step, mut gradient) = (0, vec![0.0; network.weights.len()]);
@@ -132,6 +130,7 @@ impl Network {
                 network.gradient(examples.layout, batch, &shown, negative_weight, &mut gradient);
                 let rate = descent.rate * (1.0 - step as f32 / steps as f32).min((step + 1) as f32 / 200.0);
                 network.descend(&gradient, &mut moments, rate, descent.decay);
+                network.keep_rising(examples.layout);
                 step += 1;
             }
             passed();
@@ -141,7 +140,7 @@ impl Network {
 
     fn gradient(
         &self,
-        layout: &crate::Layout,
+        layout: &Layout,
         batch: &[(&[u8], bool)],
         shown: &[usize],
         negative_weight: f32,
@@ -176,6 +175,20 @@ impl Network {
                 sums.iter_mut().zip(error).for_each(|(sum, error)| *sum += inputs[column] * error);
             }
             rows[column] = sums;
+        }
+    }
+
+    /// A column raises the score through a unit if its weight has the sign of that unit's output weight.
+    fn keep_rising(&mut self, layout: &Layout) {
+        let outputs = *Self::parts(&self.weights).2;
+        for (column, weights) in
+            self.weights.as_chunks_mut::<HIDDEN>().0.iter_mut().enumerate().take(layout.width())
+        {
+            if layout.rises(column) {
+                weights.iter_mut().zip(outputs).for_each(|(weight, output)| {
+                    *weight = if *weight * output < 0.0 { 0.0 } else { *weight }
+                });
+            }
         }
     }
 

@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use medphrase_features::{Bins, Rule};
-use medphrase_learn::{Columns, Layout, Linear, Network, Trees};
+use medphrase_learn::{Ensemble, Layout};
 use medphrase_store::{Array, Format, Result, Stored, Writer};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const FORMAT: Format = Format { kind: *b"ranking ", version: 1 };
-pub(crate) const FOLDS: usize = 3;
 
 /// The binary features that a table's bins stand for.
 pub(crate) fn layout(bins: &Bins) -> Layout {
@@ -16,55 +15,47 @@ pub(crate) fn layout(bins: &Bins) -> Layout {
     for binning in bins.binnings() {
         match binning.rule {
             Rule::Flag => layout.push_flag(),
+            _ if binning.rises => layout.push_rising(binning.rule.bins()),
             _ => layout.push_column(binning.rule.bins()),
         }
     }
     layout
 }
 
-/// The model that scores one fold, having been trained on the others: the mean of its parts.
+/// The model that scores one fold, having been trained on the others.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct FoldModel {
-    pub linear: Linear,
-    pub trees: Option<Trees>,
-    pub network: Option<Network>,
+    ensemble: Ensemble,
     /// The mean and the standard deviation of its scores on its own fold, which put all folds on one scale.
-    pub mean: f64,
-    pub deviation: f64,
+    mean: f64,
+    deviation: f64,
 }
 
 impl FoldModel {
-    fn parts(&self) -> f64 {
-        1.0 + f64::from(self.trees.is_some()) + f64::from(self.network.is_some())
+    /// `own` is a sample of the fold's rows.
+    pub fn new(ensemble: Ensemble, layout: &Layout, own: &[&[u8]]) -> Self {
+        // The loss is indifferent to how far below -1 a score lies, so that part differs by chance among folds.
+        let scores: Vec<f64> =
+            ensemble.scores(layout, own).into_iter().map(|score| score.max(-1.0)).collect();
+        let count = scores.len().max(1) as f64;
+        let mean = scores.iter().sum::<f64>() / count;
+        let deviation = (scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / count).sqrt();
+        Self { ensemble, mean, deviation: if deviation > 1e-9 { deviation } else { 1.0 } }
     }
 
     /// Each row's margin: its score, in standard deviations above the mean.
     pub fn margins(&self, layout: &Layout, rows: &[&[u8]]) -> Vec<f32> {
-        let trees = self
-            .trees
-            .as_ref()
-            .map_or_else(|| vec![0.0; rows.len()], |trees| trees.scores(&Columns::new(rows, layout.width())));
-        let wl = crate::stages::rank::knob("WL", 0.5);
-        let margin = |(row, trees): (&&[u8], f32)| {
-            let network = self.network.as_ref().map_or(0.0, |network| network.score(layout, row));
-            ((wl * self.linear.score(layout, row) + f64::from(trees + network)) / self.parts() - self.mean)
-                / self.deviation
-        };
-        rows.iter().zip(trees).map(|scored| margin(scored) as f32).collect()
+        self.ensemble
+            .scores(layout, rows)
+            .iter()
+            .map(|score| ((score - self.mean) / self.deviation) as f32)
+            .collect()
     }
 
-    /// The margin before any evidence, and what each column adds to it.
+    /// The margin of an average row, and what each column of this one adds to it.
     pub fn contributions(&self, layout: &Layout, row: &[u8]) -> (f64, Vec<f64>) {
-        let (mut start, mut weights) = self.linear.contributions(layout, row);
-        let trees = self.trees.iter().map(|trees| trees.contributions(row));
-        for (base, parts) in
-            trees.chain(self.network.iter().map(|network| network.contributions(layout, row)))
-        {
-            start += base;
-            weights.iter_mut().zip(parts).for_each(|(weight, part)| *weight += part);
-        }
-        weights.iter_mut().for_each(|weight| *weight /= self.parts() * self.deviation);
-        ((start / self.parts() - self.mean) / self.deviation, weights)
+        let (start, parts) = self.ensemble.contributions(layout, row);
+        ((start - self.mean) / self.deviation, parts.iter().map(|part| part / self.deviation).collect())
     }
 }
 

@@ -67,7 +67,7 @@ marks! { at;
     Tagged, false, "tagged", "it is in a tagged sentence", at.view.tags.is_some();
     CaseShown, false, "mid-sentence", "it is in an abstract and does not open its sentence", at.view.shows_case(at.first);
     Whole, true, "whole", "it is a whole noun phrase", at.is_whole();
-    Opens, true, "opens", "no modifier comes before it", at.view.opens_noun_phrase(at.first);
+    Opens, true, "opens", "no modifier comes before it", at.view.tags.is_some() && at.view.opens_noun_phrase(at.first);
     Closes, true, "closes", "it ends a noun phrase", at.view.closes_noun_phrase(at.last);
     InnerVerb, true, "inner verb", "it holds a verb or an adverb",
         at.any_inner_tag(|tag| tag == Coarse::Verb as u8 || tag == Coarse::Adverb as u8);

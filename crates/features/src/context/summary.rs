@@ -89,8 +89,6 @@ fn marks(out: &mut impl Record, sample: &[Seen], occurrences: f32) {
         }
     }
     let (all, tagged) = (sample.len().max(1) as f32, counts[Mark::Tagged as usize].max(1) as f32);
-    let opening = sample.iter().filter(|seen| seen.has(Mark::Tagged) && seen.has(Mark::Opens)).count();
-    counts[Mark::Opens as usize] = opening as u32;
     for (&(needs_tags, name, meaning), count) in MARKS.iter().zip(counts).skip(Mark::Whole as usize) {
         out.share(Context, name, meaning, count as f32 / if needs_tags { tagged } else { all });
     }

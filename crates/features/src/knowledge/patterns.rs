@@ -96,6 +96,15 @@ impl Words<'_> {
         self.content().fold(0, |sum: u64, word| sum.wrapping_add(word.word))
     }
 
+    pub fn family_id(self) -> u32 {
+        mix(self.family()) as u32
+    }
+
+    /// A family is never split among folds.
+    pub fn fold(self, seed: u64) -> usize {
+        (mix(self.family() ^ mix(!seed)) % crate::FOLDS as u64) as usize
+    }
+
     pub fn first(self) -> Hashes {
         self.0[0]
     }

@@ -5,7 +5,7 @@ mod evidence;
 mod export;
 mod ingest;
 mod lexicon;
-pub(crate) mod rank;
+mod rank;
 mod tag;
 
 use std::path::PathBuf;

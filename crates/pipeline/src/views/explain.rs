@@ -10,7 +10,7 @@ use super::reasons::reasons;
 use crate::Stage;
 use crate::error::Result;
 use crate::observer::counted;
-use crate::ranking::{FOLDS, layout};
+use crate::ranking::layout;
 use crate::work::{Products, WorkFolder};
 
 /// All that a work folder knows of one phrase.
@@ -178,12 +178,12 @@ fn scoring(products: Products, table: &Table, group: usize, position: usize) -> 
     let (bins, ranking) = (products.bins()?, products.ranking()?);
     let (layout, values, rows) = (layout(&bins), table.values(group)?, bins.rows(group)?);
     let (candidate, margin) = (table.candidates(group)?[position], ranking.margins(group)?[position]);
-    let (fold, row) = (candidate.fold(FOLDS), &rows[position * layout.width()..][..layout.width()]);
+    let (fold, row) = (candidate.fold(), &rows[position * layout.width()..][..layout.width()]);
     let (bias, weights) = ranking.models()?[fold].contributions(&layout, row);
     let evidence = bins.binnings().iter().zip(row).zip(weights).map(|((binning, &bin), weight)| {
         let (column, value) = (&table.columns()[binning.column], values[binning.column][position]);
         let value = match &column.kind {
-            Kind::Number | Kind::Share => json!(value),
+            Kind::Number | Kind::Support | Kind::Share => json!(value),
             Kind::Category(names) => json!(names[value as usize]),
             Kind::Flag => json!(value > 0.0),
         };

@@ -16,10 +16,10 @@ fn finding(evidence: &Evidence, column: &Column) -> String {
         Kind::Number if column.source == Source::Vectors && column.name.contains("vector") => {
             return meaning.clone();
         }
-        Kind::Number if number.abs() >= 10.0 || number.fract() == 0.0 => {
+        Kind::Number | Kind::Support if number.abs() >= 10.0 || number.fract() == 0.0 => {
             format!("{}{}", if number < 0.0 { "-" } else { "" }, thousands(number.abs().round() as u64))
         }
-        Kind::Number => format!("{number:.2}"),
+        Kind::Number | Kind::Support => format!("{number:.2}"),
         Kind::Category(_) | Kind::Flag => evidence.range.clone(),
     };
     format!("{meaning}: {value}")

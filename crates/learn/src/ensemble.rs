@@ -1,0 +1,105 @@
+//! The mean of a linear model, boosted trees and a network. They minimise one loss, so their scores share a scale.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Boosting, Columns, Convergence, Descent, Examples, Layout, Linear, Network, Trees};
+
+/// For progress, the linear model and an epoch of the network count as this many trees.
+const LINEAR_STEPS: u64 = 100;
+const EPOCH_STEPS: u64 = 15;
+
+/// What an [`Ensemble`] is made of.
+#[derive(Clone, Copy, Debug)]
+pub struct Training {
+    /// The linear model's λ.
+    pub penalty: f64,
+    /// How many trees there are.
+    pub trees: usize,
+    /// How many passes train the network. With none it is left out.
+    pub epochs: usize,
+    /// Decides all that is random.
+    pub seed: u64,
+}
+
+impl Training {
+    /// How many steps [`Ensemble::train`] will report.
+    pub fn steps(&self) -> u64 {
+        LINEAR_STEPS + self.trees as u64 + EPOCH_STEPS * self.epochs as u64
+    }
+
+    fn boosting(&self) -> Boosting {
+        let Self { trees, seed, .. } = *self;
+        Boosting {
+            trees,
+            leaves: 31,
+            rate: 0.06,
+            column_share: 0.18,
+            smallest_leaf: 40,
+            shrinkage: 100.0,
+            seed,
+        }
+    }
+
+    fn descent(&self) -> Descent {
+        Descent { epochs: self.epochs, negatives: 5, rate: 0.002, decay: 0.3, dropout: 0.15, seed: self.seed }
+    }
+}
+
+/// A linear model, with trees and a network if they were asked for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ensemble {
+    linear: Linear,
+    trees: Option<Trees>,
+    network: Option<Network>,
+}
+
+impl Ensemble {
+    /// Trains the parts side by side. The convergence is the linear model's.
+    pub fn train(
+        examples: Examples,
+        training: Training,
+        advance: &(dyn Fn(u64) + Sync),
+    ) -> (Self, Convergence) {
+        let network = || {
+            (training.epochs > 0)
+                .then(|| Network::train(examples, training.descent(), || advance(EPOCH_STEPS)))
+        };
+        let trees =
+            || (training.trees > 0).then(|| Trees::train(examples, training.boosting(), || advance(1)));
+        let linear = || (Linear::train(examples, training.penalty), advance(LINEAR_STEPS)).0;
+        let (network, (trees, (linear, convergence))) = rayon::join(network, || rayon::join(trees, linear));
+        (Self { linear, trees, network }, convergence)
+    }
+
+    /// What the trees and the network each weigh beside the linear model, which is the weakest, and all three's sum.
+    fn weights(&self) -> (f64, f64) {
+        const WEIGHT: f64 = 2.0;
+        (WEIGHT, 1.0 + WEIGHT * (f64::from(self.trees.is_some()) + f64::from(self.network.is_some())))
+    }
+
+    /// The score of each row: about -1 for a sure negative and 1 for a sure positive.
+    pub fn scores(&self, layout: &Layout, rows: &[&[u8]]) -> Vec<f64> {
+        let of_trees = |trees: &Trees| trees.scores(&Columns::new(rows, layout.width()));
+        let (trees, (weight, total)) =
+            (self.trees.as_ref().map_or_else(|| vec![0.0; rows.len()], of_trees), self.weights());
+        let score = |(row, trees): (&&[u8], f32)| {
+            let network = self.network.as_ref().map_or(0.0, |network| network.score(layout, row));
+            (self.linear.score(layout, row) + weight * f64::from(trees + network)) / total
+        };
+        rows.iter().zip(trees).map(score).collect()
+    }
+
+    /// A row's score as that of an average row and a part for each column.
+    pub fn contributions(&self, layout: &Layout, row: &[u8]) -> (f64, Vec<f64>) {
+        let ((mut start, mut sums), (weight, total)) =
+            (self.linear.contributions(layout, row), self.weights());
+        let trees = self.trees.iter().map(|trees| trees.contributions(row));
+        for (base, parts) in
+            trees.chain(self.network.iter().map(|network| network.contributions(layout, row)))
+        {
+            start += weight * base;
+            sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += weight * part);
+        }
+        (start / total, sums.iter().map(|sum| sum / total).collect())
+    }
+}
