@@ -16,6 +16,9 @@ pub const TABLE_FORMAT: Format = Format { kind: *b"features", version: 1 };
 /// How many rows of the index each group spans.
 pub const GROUP: u32 = 8192;
 
+/// Rows are turned into columns this many at a time, which keeps them in cache.
+const TILE: usize = 64;
+
 /// How many folds the candidates are dealt into.
 pub const FOLDS: usize = 3;
 
@@ -141,9 +144,13 @@ impl TableWriter {
         // Like bytes of one column, side by side, compress several times better than rows of floats.
         let (rows, width) = (group.candidates.len(), self.meta.columns.len());
         let mut planes = vec![0u8; 4 * group.values.len()];
-        for (column, planes) in planes.chunks_mut(4 * rows.max(1)).enumerate() {
-            for (row, value) in group.values[column..].iter().step_by(width).enumerate() {
-                (0..4).zip(value.to_le_bytes()).for_each(|(plane, byte)| planes[plane * rows + row] = byte);
+        for (start, tile) in (0..).step_by(TILE).zip(group.values.chunks(TILE * width)) {
+            for (column, planes) in planes.chunks_mut(4 * rows).enumerate() {
+                for (row, value) in (start..).zip(tile[column..].iter().step_by(width)) {
+                    (0..4)
+                        .zip(value.to_le_bytes())
+                        .for_each(|(plane, byte)| planes[plane * rows + row] = byte);
+                }
             }
         }
         self.writer.put(&format!("{number}/candidates"), &group.candidates)?;

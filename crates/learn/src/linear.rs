@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Examples, Layout, modified_huber};
 
 /// Training stops when the objective seems within this share of its least value.
-const TOLERANCE: f64 = 1e-6;
+const TOLERANCE: f64 = 2e-5;
 const MOST_STEPS: usize = 100;
 /// A Newton step is good enough when its residual has shrunk to this share.
 const STEP_TOLERANCE: f64 = 0.1;

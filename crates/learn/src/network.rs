@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Examples, Layout, modified_huber};
 
-const HIDDEN: usize = 48;
+const HIDDEN: usize = 32;
 /// With few positives, an epoch still sees this many negatives.
 const FEWEST_NEGATIVES: usize = 20_000;
 const BATCH: usize = 64;

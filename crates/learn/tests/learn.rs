@@ -53,7 +53,7 @@ fn the_optimum_is_that_of_an_independent_optimiser() {
         let rows = noisy_rows(150, seed);
         let (_, convergence) = train(&rows, penalty);
         assert!(convergence.converged);
-        assert!((convergence.objective / descend(&rows, penalty) - 1.0).abs() < 1e-5);
+        assert!((convergence.objective / descend(&rows, penalty) - 1.0).abs() < 1e-4);
     }
 }
 

@@ -20,11 +20,11 @@ use crate::vectors::Neighbours;
 use crate::{GROUP, Scan, Selection, TagFiles};
 
 /// A phrase's shares come from about this many occurrences at most, which bounds the spill at any scale.
-const SAMPLE: u64 = 200;
+const SAMPLE: u64 = 100;
 
 /// The lowest priority of a sentence in the sample of a phrase that occurs this often.
 fn threshold(occurrences: i64) -> u64 {
-    u64::MAX - (u64::MAX / occurrences.max(1) as u64).saturating_mul(SAMPLE)
+    if occurrences <= SAMPLE as i64 { 0 } else { u64::MAX - u64::MAX / occurrences as u64 * SAMPLE }
 }
 
 /// What the scan found.
@@ -32,13 +32,14 @@ pub(crate) struct Gathered {
     occurrences: Spill,
     leaders: Scratch<u64>,
     /// For each row, from the low bits up: its last year, the complement of its first year, how often it is a
-    /// keyword, and whether it is ever a whole noun phrase.
+    /// keyword, whether it is too frequent to keep whole, and whether it is ever a whole noun phrase.
     totals: Scratch<u64>,
     pub usage: Usage,
 }
 
 const YEAR: u64 = 0xffff;
 const WHOLE: u64 = 1 << 63;
+const FREQUENT: u64 = 1 << 62;
 
 /// What the threads of the scan write to.
 struct Shared<'a> {
@@ -64,6 +65,11 @@ impl Gathered {
         let occurrences = Spill::new(rows.div_ceil(GROUP as usize), budget.share(8))?;
         let (mut leaders, mut totals) =
             (Scratch::zeroed(rows * EXAMPLES, share)?, Scratch::zeroed(rows, share)?);
+        // Marked here, beside what the scan reads anyway, it spares most matches a look at the index.
+        let frequent = (0..)
+            .zip(totals.iter_mut())
+            .filter(|&(row, _)| scan.index.row(row).tally.occurrences > SAMPLE as i64);
+        frequent.for_each(|(_, total)| *total = FREQUENT);
         let mut usage = Scratch::zeroed(scan.index.vocabulary() * USES, share)?;
         let shared = Shared {
             scan,
@@ -120,7 +126,7 @@ impl Gathered {
 
     /// How often authors gave a row as a keyword.
     pub fn keywords(&self, row: u32) -> u32 {
-        ((self.totals[row as usize] & !WHOLE) >> 32) as u32
+        ((self.totals[row as usize] & !(WHOLE | FREQUENT)) >> 32) as u32
     }
 
     /// Whether a row is ever a whole noun phrase.
@@ -175,7 +181,9 @@ impl Shared<'_> {
                     self.note_whole(found.row);
                 }
                 let leads = self.leaders.offer(found.row, sentence.priority);
-                if leads || sentence.priority >= threshold(index.row(found.row).tally.occurrences) {
+                let is_rare = self.totals[found.row as usize].load(Relaxed) & FREQUENT == 0;
+                if leads || is_rare || sentence.priority >= threshold(index.row(found.row).tally.occurrences)
+                {
                     let (first, last) = (found.first as usize, found.last as usize);
                     let setting = Setting {
                         view: &view,

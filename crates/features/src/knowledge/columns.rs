@@ -11,7 +11,7 @@ use crate::priority::mix;
 use crate::vectors::{Vectors, similarity};
 
 /// A phrase is compared with this many of its siblings at most.
-const MOST_SIBLINGS: usize = 400;
+const MOST_SIBLINGS: usize = 200;
 
 /// The group, name and meaning of each of the [`rated`] patterns.
 const RATED: [(Source, &str, &str); 8] = [

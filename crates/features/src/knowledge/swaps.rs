@@ -12,7 +12,7 @@ use crate::priority::mix;
 /// A frame that more terms than this share, such as `… protein`, says little about any two of them.
 const LARGEST_FRAME: usize = 24;
 /// A phrase is compared with this many terms of each frame at most.
-const MOST_COMPARED: usize = 64;
+const MOST_COMPARED: usize = 40;
 
 /// What the terms of one frame say for a word.
 #[derive(Clone, Copy, Default)]
@@ -28,8 +28,8 @@ pub(super) struct Support {
 pub(super) struct Swaps {
     /// Terms by their frames: all their words but one, in any order.
     pub frames: PatternTable,
-    /// By a hash of two words, how many frames hold both. Collisions are rare, and only blur the evidence.
-    shared: Scratch<u8>,
+    /// A hash table of pairs of words: 24 bits that tell the pair, above how many frames hold both.
+    shared: Scratch<u32>,
     /// By word id, how many frames hold it.
     uses: Vec<u32>,
 }
@@ -39,13 +39,13 @@ impl Swaps {
         let small = || frames.groups().filter(|frame| frame.len() <= LARGEST_FRAME);
         let pairs: usize = small().map(|frame| frame.len() * (frame.len() - 1) / 2).sum();
         let (mut shared, mut uses) =
-            (Scratch::<u8>::zeroed((16 * pairs).next_power_of_two(), budget.share(8))?, vec![0; vocabulary]);
+            (Scratch::zeroed(pairs + pairs / 2 + 1, budget.share(8))?, vec![0; vocabulary]);
         for frame in small() {
             for (place, one) in frame.iter().enumerate().filter(|(_, one)| one.word != NO_WORD) {
                 uses[one.word as usize] += 1;
                 for other in frame[..place].iter().filter(|other| other.word != NO_WORD) {
-                    let slot = slot(one.word, other.word, shared.len());
-                    shared[slot] = shared[slot].saturating_add(1);
+                    let (slot, tag) = find(&shared, one.word, other.word);
+                    shared[slot] = tag | u32::from((shared[slot] as u8).saturating_add(1));
                 }
             }
         }
@@ -61,7 +61,8 @@ impl Swaps {
         if self.uses[word as usize] > u32::from(is_counted) {
             for term in terms.iter().filter(is_other).take(MOST_COMPARED) {
                 let shared = f32::from(
-                    self.shared[slot(word, term.word, self.shared.len())].saturating_sub(is_counted.into()),
+                    (self.shared[find(&self.shared, word, term.word).0] as u8)
+                        .saturating_sub(is_counted.into()),
                 );
                 let shared = blurred(shared, noise ^ u64::from(term.word));
                 let share = shared / (self.uses[term.word as usize] as f32 + 2.0);
@@ -76,7 +77,13 @@ impl Swaps {
     }
 }
 
+/// The slot of a pair, or the empty one where it would go, and the bits that tell it.
 #[inline]
-fn slot(one: u32, other: u32, slots: usize) -> usize {
-    mix(u64::from(one.min(other)) << 32 | u64::from(one.max(other))) as usize & (slots - 1)
+fn find(slots: &[u32], one: u32, other: u32) -> (usize, u32) {
+    let hash = mix(u64::from(one.min(other)) << 32 | u64::from(one.max(other)));
+    let (mut slot, tag) = (((u128::from(hash) * slots.len() as u128) >> 64) as usize, (hash as u32) << 8);
+    while slots[slot] != 0 && slots[slot] & !0xff != tag {
+        slot = if slot + 1 == slots.len() { 0 } else { slot + 1 };
+    }
+    (slot, tag)
 }

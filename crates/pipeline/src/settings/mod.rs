@@ -117,7 +117,7 @@ impl Request {
 
         let profile = given.profile.unwrap_or(Profile::Default);
         let (candidates, bins, penalty, trees, epochs, sentences) = match profile {
-            Profile::Default => (Candidates::All, 24, 1000.0, 400, 24, 5),
+            Profile::Default => (Candidates::All, 24, 1000.0, 400, 20, 5),
             Profile::Paper => (Candidates::Sampled, 32, 300.0, 0, 0, 1),
         };
         // Context is always there: it is all that the paper has, and a ranker needs something.

@@ -16,7 +16,7 @@ use crate::{Settings, Unit};
 /// Training takes a hashed sample of the rows, so its memory does not grow with the corpus: this many known
 /// terms at most, and as many unlabelled rows as fill these bytes.
 const MOST_KNOWN: u64 = 100_000;
-const UNLABELLED_BYTES: u64 = 40_000_000;
+const UNLABELLED_BYTES: u64 = 30_000_000;
 const MOST_UNLABELLED: u64 = 800_000;
 
 /// The training rows, in the order of the index.
