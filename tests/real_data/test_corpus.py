@@ -12,7 +12,7 @@ def test_the_paper_profile_keeps_to_its_budget_and_gives_the_same_bytes(tmp_path
     assert list_of(tight).read_bytes() == list_of(roomy).read_bytes()
 
     assert run(tighter, *PAPER, "--memory", "128M", "--until", "index").peak_anonymous_bytes < 128e6
-    assert stages(tighter)["count"]["figures"]["runs"] > stages(roomy)["count"]["figures"]["runs"]
+    assert stages(tighter)["count"]["figures"]["runs_before_merging"] > 10
     assert hash(output(BINARY, "features", "--work", tighter)) == hash(output(BINARY, "features", "--work", roomy))
 
     run(tight, *PAPER, "--candidates", "all")

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use medphrase_pipeline::{AnswerFormat, Candidates, Options, Profile, Ranker, Request, SettingsError, Stage};
+use medphrase_pipeline::{AnswerFormat, Candidates, Error, Options, Profile, Ranker, Request, Stage};
 use serde::de::DeserializeOwned;
 
 /// Mines MEDLINE for the biomedical phrases that a list of known terms still lacks.
@@ -27,6 +27,23 @@ pub(crate) enum Command {
         /// Print JSON
         #[arg(long)]
         json: bool,
+    },
+    /// Download NLM's baseline and update files, or those that DIR still lacks
+    Fetch {
+        /// Where to keep them; give it to `run` afterwards
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// Take only the newest N files
+        #[arg(long, value_name = "N")]
+        last: Option<std::num::NonZeroUsize>,
+        /// The address that holds baseline/ and updatefiles/
+        #[arg(long, default_value = medphrase_fetch::NLM)]
+        url: String,
+    },
+    /// Check every stored checksum; the next run rebuilds what is damaged
+    Verify {
+        #[command(flatten)]
+        place: Place,
     },
     /// Print the live records as JSON Lines
     Documents {
@@ -76,7 +93,7 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    pub fn work(self) -> Result<PathBuf, SettingsError> {
+    pub fn work(self) -> Result<PathBuf, Error> {
         let request = Request { config: self.config, ..Request::default() };
         self.work.map_or_else(|| Ok(request.settings()?.work), Ok)
     }
@@ -99,6 +116,9 @@ pub(crate) struct Run {
     lexicon: Vec<PathBuf>,
     #[command(flatten)]
     place: Place,
+    /// Go on past a damaged input file, and list it in the summary
+    #[arg(long)]
+    skip_bad_files: bool,
     /// Stop after this stage
     #[arg(long, value_name = "STAGE", default_value = "export", value_parser = named::<Stage>(&Stage::ALL.map(Stage::name)), ignore_case = true)]
     pub until: Stage,
@@ -152,6 +172,7 @@ impl Run {
         flags.inputs = (!self.inputs.is_empty()).then_some(self.inputs);
         flags.lexicon = (!self.lexicon.is_empty()).then_some(self.lexicon);
         flags.work = self.place.work;
+        flags.skip_bad_files = self.skip_bad_files.then_some(true);
         flags.profile = self.profile;
         flags.candidates = self.candidates;
         flags.stopwords = self.stopwords;

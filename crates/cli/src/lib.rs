@@ -7,6 +7,7 @@ mod arguments;
 mod explanation;
 mod progress;
 mod report;
+mod signals;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -20,25 +21,52 @@ use crate::progress::Progress;
 
 const WRONG_USAGE: u8 = 2;
 
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Pipeline(#[from] Error),
+    #[error(transparent)]
+    Fetch(#[from] medphrase_fetch::Error),
+    #[error("the work folder is damaged; the next `medphrase run` rebuilds what is listed above")]
+    Damage,
+}
+
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Self {
+        Error::Output(cause).into()
+    }
+}
+
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     allocator::map_large_buffers();
     let command = Arguments::parse().command;
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match execute(command, &mut output).and_then(|()| Ok(output.flush()?)) {
+    let outcome = execute(command, &mut output);
+    match outcome.and(output.flush().map_err(Failure::from)) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Error::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(error) => {
+        Err(Failure::Pipeline(Error::Output(cause))) if cause.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(failure) => {
+            let is_damage = matches!(&failure, Failure::Pipeline(error) if error.is_damage());
+            let remedy =
+                if is_damage { "; `medphrase verify` and then `medphrase run` will mend it" } else { "" };
             // With stderr gone too, the exit code is all that is left to tell.
-            let _ = writeln!(io::stderr(), "error: {error}");
-            if matches!(error, Error::Settings(_)) { ExitCode::from(WRONG_USAGE) } else { ExitCode::FAILURE }
+            let _ = writeln!(io::stderr(), "error: {failure}{remedy}");
+            if matches!(failure, Failure::Pipeline(Error::Settings(_))) {
+                ExitCode::from(WRONG_USAGE)
+            } else {
+                ExitCode::FAILURE
+            }
         }
     }
 }
 
-fn execute(command: Command, output: &mut impl Write) -> Result<(), Error> {
+fn execute(command: Command, output: &mut impl Write) -> Result<(), Failure> {
     match command {
         Command::Run(run) => {
+            signals::stop_taggers_on_signal()?;
             let until = run.until;
             match pipeline::run(&run.into_request(), until, &Progress::new())? {
                 Some(outcome) => report::outcome(&outcome, output)?,
@@ -52,6 +80,20 @@ fn execute(command: Command, output: &mut impl Write) -> Result<(), Error> {
             } else {
                 report::status(&stages, output)
             }?;
+        }
+        Command::Fetch { folder, last, url } => {
+            let progress = Progress::new();
+            let summary =
+                medphrase_fetch::fetch(&folder, &url, last.map(usize::from), &|line| progress.line(line))?;
+            report::fetched(summary, &folder, output)?;
+        }
+        Command::Verify { place } => {
+            let verdict = pipeline::verify(&place.work()?)?;
+            verdict.faults.iter().try_for_each(|fault| writeln!(output, "{fault}"))?;
+            if !verdict.faults.is_empty() {
+                return Err(Failure::Damage);
+            }
+            writeln!(output, "All {} files are sound.", verdict.files)?;
         }
         Command::Documents { place } => pipeline::write_documents(&place.work()?, output)?,
         Command::Features { place, format: FeatureFormat::Tsv } => {

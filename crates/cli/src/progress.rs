@@ -54,7 +54,7 @@ impl Progress {
         }
     }
 
-    fn line(&self, text: &str) {
+    pub fn line(&self, text: &str) {
         let seconds = self.start.elapsed().as_secs();
         let time = format!("[{}:{:02}:{:02}] ", seconds / 3600, seconds / 60 % 60, seconds % 60);
         // A closed log must not end the night's run.

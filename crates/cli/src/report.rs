@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use std::path::Path;
+
 use bytesize::ByteSize;
 use medphrase_pipeline::{Outcome, StageStatus, State};
 use serde::Serialize;
@@ -36,7 +38,31 @@ pub(crate) fn outcome(outcome: &Outcome, output: &mut impl Write) -> io::Result<
         let mut letters = summary.chars();
         writeln!(output, "{}{}.", letters.next().unwrap_or_default().to_uppercase(), letters.as_str())?;
     }
+    outcome.skipped.iter().try_for_each(|path| writeln!(output, "Skipped as damaged: {}", path.display()))?;
     writeln!(output, "The list is in {}", outcome.list.display())
+}
+
+pub(crate) fn fetched(
+    summary: medphrase_fetch::Summary,
+    folder: &Path,
+    output: &mut impl Write,
+) -> io::Result<()> {
+    writeln!(
+        output,
+        "Downloaded: {}. Already in {}: {}.",
+        summary.downloaded,
+        folder.display(),
+        summary.present
+    )?;
+    if summary.moved_aside > 0 {
+        writeln!(
+            output,
+            "Moved {} files of an older baseline to {}",
+            summary.moved_aside,
+            folder.join(".previous").display()
+        )?;
+    }
+    Ok(())
 }
 
 pub(crate) fn status(stages: &[StageStatus], output: &mut impl Write) -> io::Result<()> {

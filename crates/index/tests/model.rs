@@ -5,7 +5,7 @@ use std::path::Path;
 
 use medphrase_index::{Finder, Index, Tally, build};
 use medphrase_ingest::{Corpus, Segment, ingest};
-use medphrase_ngram::{Run, plan};
+use medphrase_ngram::{Run, compact, plan};
 use medphrase_store::{Budget, Fingerprint};
 use medphrase_text::{Role, StopWords, WordRule};
 use proptest::prelude::*;
@@ -58,7 +58,7 @@ fn segment(folder: &Path, number: usize, documents: &[String]) -> Segment {
 fn check(rule: &WordRule, files: &[Vec<String>], history: &[Vec<bool>], max_words: usize, min_count: i64) {
     let folder = tempfile::tempdir().unwrap();
     let (folder, mut stored) = (folder.path(), Vec::new());
-    for present in history {
+    for (step, present) in history.iter().enumerate() {
         let segments = |wanted| {
             (0..files.len())
                 .filter(move |&file| present[file] == wanted)
@@ -67,8 +67,15 @@ fn check(rule: &WordRule, files: &[Vec<String>], history: &[Vec<bool>], max_word
         let (corpus, departed) =
             (Corpus::new(segments(true).collect()).unwrap(), Vec::from_iter(segments(false)));
         for task in plan(&corpus, &departed, &stored, 0) {
-            let path = folder.join(format!("{}.run", stored.len()));
+            let path = folder.join(format!("{}.run", step * 1000 + stored.len()));
             task.count(rule, max_words, &path, &|_| {}).unwrap();
+            stored.push(Run::open(&path).unwrap());
+        }
+        // Now all runs are merged, and now all but the first, which leaves what was subtracted from it.
+        if stored.len() > 1 && (step + max_words) % 3 < 2 {
+            let (merged, path) =
+                (stored.split_off((step + max_words) % 3), folder.join(format!("{step}.merged")));
+            compact(&merged, Budget { bytes: 0, folder }, &path, &|_| {}).unwrap();
             stored.push(Run::open(&path).unwrap());
         }
         assert!(plan(&corpus, &departed, &stored, 0).is_empty());
@@ -122,7 +129,7 @@ proptest! {
     #[test]
     fn any_history_of_files_gives_the_models_counts(
         files in prop::collection::vec(prop::collection::vec("((cell|Cell|cells|b|é|of|the|was|7)( | | | |-|, )){1,40}", 1..6), 3),
-        history in prop::collection::vec(prop::collection::vec(any::<bool>(), 3), 1..4),
+        history in prop::collection::vec(prop::collection::vec(any::<bool>(), 3), 1..5),
         max_words in 2..=7usize,
         min_count in 1..=3i64,
     ) {

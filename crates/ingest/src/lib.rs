@@ -12,6 +12,7 @@ mod plain;
 mod prose;
 mod read_ahead;
 mod record;
+mod release;
 mod segment;
 mod xml;
 
@@ -20,4 +21,5 @@ pub use build::ingest;
 pub use corpus::{Corpus, LiveBlock, Member};
 pub use error::{Error, XmlFault};
 pub use record::Annotation;
+pub use release::{Release, md5_in, md5_of, sidecar_of};
 pub use segment::{Annotations, BlockSummary, FORMAT, Segment};

@@ -6,6 +6,7 @@
 //! memory that grows only with the vocabulary.
 
 mod batch;
+mod compact;
 mod coverage;
 mod merge;
 mod plan;
@@ -14,6 +15,7 @@ mod run;
 mod sort;
 mod tally;
 
+pub use compact::{compact, due};
 pub use merge::Merged;
 pub use plan::{Task, plan};
 pub use run::{FORMAT, Run};

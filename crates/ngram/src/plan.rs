@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use medphrase_ingest::{Corpus, Segment};
-use medphrase_store::{Advance, Fingerprint, Result};
+use medphrase_store::{Advance, Result, Writer};
 use medphrase_text::WordRule;
 use roaring::RoaringBitmap;
 
 use crate::batch::Batch;
 use crate::coverage::Coverage;
-use crate::run::{self, Run};
+use crate::run::{self, Parts, Run, Tree};
 use crate::sort;
 
 /// The memory of a batch for each token: its position, its place in the sort and its share of the vocabulary.
@@ -93,20 +93,6 @@ impl Task<'_> {
         self.slices.iter().map(|slice| slice.tokens as u64).sum()
     }
 
-    /// Names the records and the sign.
-    pub fn fingerprint(&self) -> Fingerprint {
-        let described = self.slices.iter().map(|slice| {
-            let records: Vec<u32> = slice.records.iter().collect();
-            format!(
-                "{} {} {}",
-                self.sign,
-                slice.segment.id(),
-                Fingerprint::of_bytes(bytemuck::cast_slice(&records))
-            )
-        });
-        Fingerprint::of(described)
-    }
-
     /// Counts the n-grams of up to `max_words` words, and writes their run to `path`.
     pub fn count(&self, rule: &WordRule, max_words: usize, path: &Path, advance: Advance) -> Result<()> {
         let (mut batch, mut coverage) = (Batch::new(max_words, self.tokens() as usize), Coverage::new());
@@ -116,12 +102,34 @@ impl Task<'_> {
             coverage.entry(segment.id()).or_default().add(records.clone(), self.sign);
         }
         let vocabulary = batch.sort_vocabulary();
-        run::write(path, &coverage, self.sign, batch.words as i64, |run| {
-            sort::for_each_ngram(&batch, vocabulary.len(), |length, word, tally| match length {
-                1 => run.word(vocabulary.get(word).as_bytes(), tally),
-                _ => run.ngram(length, word, tally),
-            })
+        let (writer, mut words) = (Writer::create(path, run::FORMAT)?, Vec::new());
+        let entrances = writer.stream(run::TREE, |put| {
+            let mut tree = Tree::default();
+            sort::for_each_ngram(&batch, vocabulary.len(), |length, word, tally| {
+                if length == 1 {
+                    run::encode_word(vocabulary.get(word).as_bytes(), tally, &mut words);
+                    tree.word(word);
+                } else {
+                    tree.ngram(length, word, tally);
+                }
+                tree.flush(1 << 16, put)
+            })?;
+            tree.flush(0, put).map(|()| tree.entrances)
         })?;
+        writer.put(run::VOCABULARY, &words)?;
+        let (words, vocabulary) = (batch.words as i64, vocabulary.len() as u32);
+        run::finish(
+            writer,
+            path,
+            Parts {
+                coverage: &coverage,
+                sign: self.sign,
+                words,
+                vocabulary,
+                entrances,
+                replaces: Vec::new(),
+            },
+        )?;
         advance(self.tokens());
         Ok(())
     }

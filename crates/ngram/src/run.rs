@@ -27,49 +27,59 @@ struct Meta {
     vocabulary: u32,
     /// The segment and sign of each bitmap in the `coverage` section.
     coverage: Vec<(Fingerprint, i64)>,
+    replaces: Vec<String>,
 }
 
-/// Takes the nodes of a run in depth-first order.
-pub(crate) struct RunWriter<'a> {
-    put: &'a mut dyn FnMut(&[u8]) -> Result<()>,
+/// Takes the nodes of a tree, or of a piece of one, in depth-first order.
+#[derive(Default)]
+pub(crate) struct Tree {
     buffer: Vec<u8>,
     flushed: u64,
     /// By length, the last word of the latest n-gram under the current prefix.
     elder: [u32; MAX_WORDS + 2],
-    vocabulary: Vec<u8>,
-    words: u32,
-    entrances: Vec<[u64; 2]>,
+    /// First words, with the offsets of their nodes.
+    pub entrances: Vec<[u64; 2]>,
 }
 
-impl RunWriter<'_> {
-    /// Adds the next word of the vocabulary, under which its n-grams follow.
-    pub fn word(&mut self, word: &[u8], tally: &Tally) -> Result<()> {
+/// Takes the bytes of a section.
+type Put<'a> = dyn FnMut(&[u8]) -> Result<()> + 'a;
+
+impl Tree {
+    /// Adds a first word, under which its n-grams follow.
+    pub fn word(&mut self, word: u32) {
         let offset = self.flushed + self.buffer.len() as u64;
         if self.entrances.last().is_none_or(|[_, last]| offset >= last + ENTRANCE_GAP) {
-            self.entrances.push([self.words.into(), offset]);
+            self.entrances.push([word.into(), offset]);
         }
-        varint::put_bytes(&mut self.vocabulary, word);
-        tally.encode(0, &mut self.vocabulary);
         // A first word's id is stored whole, so that the tree can be entered there.
         self.elder[1] = 0;
-        self.words += 1;
-        self.ngram(1, self.words - 1, &PLACEHOLDER)
+        self.ngram(1, word, &PLACEHOLDER);
     }
 
     /// Adds the n-gram that extends the latest one of `length - 1` words by `word`.
     #[inline]
-    pub fn ngram(&mut self, length: usize, word: u32, tally: &Tally) -> Result<()> {
+    pub fn ngram(&mut self, length: usize, word: u32, tally: &Tally) {
         tally.encode(length as u8, &mut self.buffer);
         varint::put(&mut self.buffer, (word - self.elder[length]).into());
         (self.elder[length], self.elder[length + 1]) = (word, 0);
-        if self.buffer.len() >= 1 << 16 { self.flush() } else { Ok(()) }
     }
 
-    fn flush(&mut self) -> Result<()> {
-        (self.put)(&self.buffer)?;
-        self.flushed += self.buffer.len() as u64;
-        self.buffer.clear();
+    /// Passes on what is buffered, if it is at least `least` bytes.
+    #[inline]
+    pub fn flush(&mut self, least: usize, put: &mut Put) -> Result<()> {
+        if self.buffer.len() >= least {
+            put(&self.buffer)?;
+            self.flushed += self.buffer.len() as u64;
+            self.buffer.clear();
+        }
         Ok(())
+    }
+
+    /// Passes on a later piece of the tree.
+    pub fn append(&mut self, piece: Self, put: &mut Put) -> Result<()> {
+        self.entrances.extend(piece.entrances.iter().map(|[word, offset]| [*word, self.flushed + offset]));
+        self.buffer = piece.buffer;
+        self.flush(0, put)
     }
 }
 
@@ -77,32 +87,36 @@ impl RunWriter<'_> {
 const PLACEHOLDER: Tally =
     Tally { occurrences: 1, documents: 1, preceded: 0, followed: 0, suffixes: 1, prefixes: 1 };
 
-pub(crate) fn write(
-    path: &Path,
-    coverage: &Coverage,
-    sign: i64,
-    words: i64,
-    fill: impl FnOnce(&mut RunWriter) -> Result<()>,
-) -> Result<()> {
-    let writer = Writer::create(path, FORMAT)?;
-    let (vocabulary, entrances, size) = writer.stream("tree", |put| {
-        let (buffer, elder) = Default::default();
-        let mut run =
-            RunWriter { put, buffer, flushed: 0, elder, vocabulary: vec![], words: 0, entrances: vec![] };
-        fill(&mut run)?;
-        run.flush()?;
-        Ok((run.vocabulary, run.entrances, run.words))
-    })?;
-    let mut meta = Meta { sign, words, vocabulary: size, coverage: Vec::new() };
-    writer.put("vocabulary", &vocabulary)?;
-    writer.put("entrances", &entrances)?;
-    let mut bitmaps = Vec::new();
+pub(crate) const TREE: &str = "tree";
+pub(crate) const VOCABULARY: &str = "vocabulary";
+
+/// Appends an entry of the vocabulary.
+pub(crate) fn encode_word(word: &[u8], tally: &Tally, bytes: &mut Vec<u8>) {
+    varint::put_bytes(bytes, word);
+    tally.encode(0, bytes);
+}
+
+/// What a run holds beside its tree and its vocabulary.
+pub(crate) struct Parts<'a> {
+    pub coverage: &'a Coverage,
+    pub sign: i64,
+    pub words: i64,
+    pub vocabulary: u32,
+    pub entrances: Vec<[u64; 2]>,
+    pub replaces: Vec<String>,
+}
+
+pub(crate) fn finish(writer: Writer, path: &Path, parts: Parts) -> Result<()> {
+    let Parts { coverage, sign, words, vocabulary, entrances, replaces } = parts;
+    let (mut meta, mut bitmaps) =
+        (Meta { sign, words, vocabulary, coverage: Vec::new(), replaces }, Vec::new());
     for (&segment, weights) in coverage {
         for (records, sign) in weights.layers() {
             records.serialize_into(&mut bitmaps).trying_to("write", path)?;
             meta.coverage.push((segment, sign));
         }
     }
+    writer.put("entrances", &entrances)?;
     writer.pack("coverage", &bitmaps)?;
     writer.finish(&meta)
 }
@@ -133,6 +147,16 @@ impl Run {
         self.stored.path()
     }
 
+    /// The size of its file.
+    pub fn bytes(&self) -> u64 {
+        self.stored.bytes()
+    }
+
+    /// The file names of the runs that were merged into it, which must not be counted beside it.
+    pub fn replaces(&self) -> &[String] {
+        &self.meta.replaces
+    }
+
     /// The segments whose records it counts.
     pub fn segments(&self) -> impl Iterator<Item = Fingerprint> {
         self.coverage.keys().copied()
@@ -151,8 +175,8 @@ impl Run {
         Ok(Contents {
             sign: self.meta.sign,
             vocabulary_size: self.meta.vocabulary as usize,
-            vocabulary: self.stored.array("vocabulary")?,
-            tree: self.stored.array("tree")?,
+            vocabulary: self.stored.array(VOCABULARY)?,
+            tree: self.stored.array(TREE)?,
             entrances: self.stored.array("entrances")?,
         })
     }

@@ -16,8 +16,6 @@ pub enum Error {
     #[error(transparent)]
     Source(#[from] medphrase_text::SourceError),
     #[error(transparent)]
-    Ingest(#[from] medphrase_ingest::Error),
-    #[error(transparent)]
     Tagger(#[from] medphrase_tagger::Error),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
@@ -28,6 +26,14 @@ pub enum Error {
     Missing(PathBuf),
     #[error("{} is not a regular file; a run must be able to read it again, so save it to a file first", .0.display())]
     NotAFile(PathBuf),
+    #[error("{} does not match its .md5 file: its MD5 is {found}, not {expected}; download it again", path.display())]
+    WrongDigest { path: PathBuf, expected: String, found: String },
+    #[error("{} holds no MD5 digest; download it again, or remove it", .0.display())]
+    BadSidecar(PathBuf),
+    #[error("{cause}")]
+    BadInput { path: PathBuf, cause: medphrase_ingest::Error },
+    #[error("{0}")]
+    StillBad(String),
     #[error("the name of {} is not UTF-8; rename the file", .0.display())]
     BadName(PathBuf),
     #[error("the folder {} holds no files to read", .0.display())]
@@ -55,6 +61,13 @@ pub enum Error {
     TooFewKnown { found: u64, phrases: u64, min_count: u64, needed: u64, from_records: bool },
     #[error("there are no unknown phrases to rank: all {0} candidates are known terms already")]
     NothingUnknown(u64),
+}
+
+impl Error {
+    /// Whether a stored file failed its checksum.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::Store(medphrase_store::Error::Damaged { .. }))
+    }
 }
 
 /// What is wrong with the flags or the settings file.

@@ -4,6 +4,8 @@
 //! It keeps to [`Settings::memory`]. A run with nothing to do costs a look at each file's size and time.
 
 mod error;
+mod inputs;
+mod meter;
 mod observer;
 mod ranking;
 mod recipe;
@@ -16,7 +18,7 @@ mod views;
 mod work;
 
 pub use error::{Error, SettingsError};
-pub use medphrase_tagger::AnswerFormat;
+pub use medphrase_tagger::{AnswerFormat, stop_taggers};
 pub use observer::{Observer, Unit, thousands};
 pub use run::{Outcome, run};
 pub use settings::{Candidates, Options, Profile, Ranker, Request, Settings};
@@ -25,3 +27,4 @@ pub use views::documents::write_documents;
 pub use views::explain::{Evidence, Explanation, Reason, Scoring, Sentence, explain};
 pub use views::features::{write_libsvm, write_statistics};
 pub use views::status::{StageStatus, State, status};
+pub use work::verify::{Verdict, verify};

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::io::BufRead;
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::time::Instant;
 
+use medphrase_store::Error::Damaged;
 use medphrase_store::IoContext;
-use medphrase_text::StopWords;
+use medphrase_text::{SourceError, StopWords};
 use rayon::prelude::*;
 
-use crate::error::{Result, SettingsError};
+use crate::error::{Error, Result, SettingsError};
+use crate::meter::measure;
 use crate::recipe::Recipe;
 use crate::sources::{self, Listed, Source};
 use crate::stages::{self, Job};
@@ -29,6 +30,8 @@ pub struct Outcome {
     pub head: Vec<Vec<String>>,
     /// The summaries of the stages that tell how good and how long it is.
     pub summaries: Vec<String>,
+    /// The bad inputs that were left out.
+    pub skipped: Vec<PathBuf>,
 }
 
 /// Runs the stages up to and including `until`. There is an outcome if that is the last.
@@ -43,7 +46,7 @@ pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<O
         let [inputs, lexicons] = sources::list_all(&settings)?;
         let stop_words = stop_words(&settings)?;
         let work = WorkFolder::lock(&settings.work)?;
-        let mut manifest = work.manifest()?;
+        let mut manifest = open_manifest(&work, observer)?;
 
         let folder = std::path::absolute(request.folder.join(".")).trying_to("find", &request.folder)?;
         let mut snapshot = Snapshot {
@@ -52,10 +55,13 @@ pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<O
             lexicons: identify(&lexicons, Stage::Lexicon, &manifest, observer)?,
             settings,
             stop_words,
+            skipped: Vec::new(),
             stages: Default::default(),
         };
-        warn_of_inputs(&snapshot, &manifest, observer);
-        run_stages(&work, &mut manifest, &mut snapshot, until, observer)?;
+        snapshot.admit_inputs(&manifest)?;
+        snapshot.warn_of_inputs(&manifest, observer);
+        run_stages_and_recover(&work, &mut manifest, &mut snapshot, until, observer)?;
+        snapshot.skipped.iter().for_each(|skipped| observer.warn(&format!("skipped: {}", skipped.reason)));
 
         let outcome = (until == Stage::Export).then(|| outcome(&work, &snapshot)).transpose()?;
         manifest.attempt = None;
@@ -92,25 +98,48 @@ fn identify(
         .collect()
 }
 
-fn warn_of_inputs(snapshot: &Snapshot, manifest: &Manifest, observer: &dyn Observer) {
-    let warn = |files: Vec<&Source>, what: &str| {
-        if let Some(first) = files.first() {
-            let others =
-                if files.len() > 1 { format!(" and {} more", files.len() - 1) } else { String::new() };
-            observer.warn(&format!("{what}: {}{others}", first.path.display()));
+/// Runs the stages, and starts over without each bad input or damaged file that can be done without.
+fn run_stages_and_recover(
+    work: &WorkFolder,
+    manifest: &mut Manifest,
+    snapshot: &mut Snapshot,
+    until: Stage,
+    observer: &dyn Observer,
+) -> Result<()> {
+    let mut rebuilt = HashSet::new();
+    loop {
+        snapshot.stages.clear();
+        match run_stages(work, manifest, snapshot, until, observer) {
+            Err(Error::BadInput { path, cause }) => {
+                let is_content =
+                    !matches!(cause, medphrase_ingest::Error::Source(SourceError::Unreadable { .. }));
+                let input = snapshot.inputs.iter().find(|input| input.path == path).cloned();
+                let fault = Error::BadInput { path, cause };
+                let Some(input) = input else { return Err(fault) };
+                snapshot.skip(&input, fault, is_content)?;
+            }
+            // A file that is damaged again as soon as it is rebuilt is on a failing disk.
+            Err(Error::Store(Damaged { path, fault })) if rebuilt.insert(path.clone()) => {
+                observer.warn(&format!("{} is damaged ({fault}), so it is rebuilt", path.display()));
+                std::fs::remove_file(&path).trying_to("remove", &path)?;
+            }
+            outcome => return outcome,
         }
-    };
-    let (paths, checksums): (HashSet<_>, HashSet<_>) =
-        snapshot.inputs.iter().map(|input| (&input.path, input.checksum)).unzip();
-    let is_gone = |old: &&Source| !paths.contains(&old.path) && !checksums.contains(&old.checksum);
-    let earlier = manifest.succeeded().into_iter().flat_map(|run| &run.inputs);
-    warn(earlier.filter(is_gone).collect(), "no longer among the inputs, so its records leave the corpus");
-    if snapshot.stop_words.is_empty() {
-        observer.warn("the file of stop words holds none, so only punctuation ends a phrase");
     }
-    let mut seen = HashSet::new();
-    let repeats = snapshot.inputs.iter().rev().filter(|input| !seen.insert(input.checksum));
-    warn(repeats.collect(), "the same as a later input, so it is read only once");
+}
+
+fn open_manifest(work: &WorkFolder, observer: &dyn Observer) -> Result<Manifest> {
+    work.remove_damaged()?
+        .iter()
+        .for_each(|name| observer.warn(&format!("{name} is damaged, so it is rebuilt")));
+    match work.manifest() {
+        Err(error @ Error::Store(Damaged { .. })) => {
+            observer
+                .warn(&format!("{error}; it is rebuilt, from the segments, counts and tags that are there"));
+            Ok(Manifest::default())
+        }
+        manifest => manifest,
+    }
 }
 
 fn run_stages(
@@ -127,19 +156,19 @@ fn run_stages(
         let mut records = earlier.iter().filter_map(|run| run.stages.get(&stage));
         if let Some(record) = records.find(|record| record.recipe == recipe && work.holds(&record.product)) {
             observer.finished(stage, &record.product.summary, None);
-            snapshot.stages.insert(stage, record.clone());
+            snapshot.stages.insert(stage, StageRecord { reused: true, ..record.clone() });
             continue;
         }
         manifest.attempt = Some(snapshot.clone());
         work.commit(manifest)?;
 
-        let start = Instant::now();
         let file = format!("{stage}/{}", recipe.fingerprint());
         let products = Products { work, snapshot };
-        let product = stages::run(&Job { stage, file, products, rule: &rule, corpus: &corpus, observer })?;
-        let seconds = start.elapsed().as_secs_f64();
+        let job = Job { stage, file, products, rule: &rule, corpus: &corpus, observer };
+        let (product, seconds, peak_memory) = measure(|| stages::run(&job));
+        let product = product?;
         observer.finished(stage, &product.summary, Some(seconds));
-        snapshot.stages.insert(stage, StageRecord { recipe, product, seconds });
+        snapshot.stages.insert(stage, StageRecord { recipe, product, seconds, peak_memory, reused: false });
     }
     Ok(())
 }
@@ -155,5 +184,6 @@ fn outcome(work: &WorkFolder, snapshot: &Snapshot) -> Result<Outcome> {
         .trying_to("read", &list)?;
     let summaries =
         snapshot.stages.range(Stage::Rank..).map(|(_, record)| record.product.summary.clone()).collect();
-    Ok(Outcome { list, head, summaries })
+    let skipped = snapshot.skipped.iter().map(|skipped| skipped.source.path.clone()).collect();
+    Ok(Outcome { list, head, summaries, skipped })
 }

@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use medphrase_ingest::{md5_of, sidecar_of};
 use medphrase_store::{Fingerprint, IoContext};
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
@@ -40,6 +41,8 @@ pub(crate) struct Source {
     pub path: PathBuf,
     pub stamp: Stamp,
     pub checksum: Fingerprint,
+    /// Its MD5 digest, if it has a sidecar.
+    pub md5: Option<String>,
 }
 
 /// A file that a run is to read.
@@ -114,6 +117,9 @@ impl<'a> KnownSources<'a> {
     pub fn identify(&self, file: &Listed) -> Result<Source> {
         let checksum =
             self.get(file).map_or_else(|| Fingerprint::of_file(&file.path), |known| Ok(known.checksum))?;
-        Ok(Source { path: file.path.clone(), stamp: file.stamp, checksum })
+        let md5 =
+            || self.get(file).and_then(|known| known.md5.clone()).map_or_else(|| md5_of(&file.path), Ok);
+        let md5 = sidecar_of(&file.path).exists().then(md5).transpose()?;
+        Ok(Source { path: file.path.clone(), stamp: file.stamp, checksum, md5 })
     }
 }

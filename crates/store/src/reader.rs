@@ -39,6 +39,31 @@ impl Stored {
         Ok(stored)
     }
 
+    /// Checks every byte of a stored file of any kind and version.
+    pub fn verify(path: &Path) -> Result<()> {
+        let (stored, _) = Self::map(path)?;
+        let mut ranges = stored
+            .sections
+            .keys()
+            .map(|name| Ok(stored.array::<u8>(name)?.range))
+            .collect::<Result<Vec<_>>>()?;
+        ranges.sort_by_key(|range| (range.start, range.end));
+        let ends = [size_of::<Header>()].into_iter().chain(ranges.iter().map(|range| range.end));
+        let is_blank = |(end, next): (usize, &Range<usize>)| {
+            stored.map.get(end..next.start).is_some_and(|gap| gap.iter().all(|&byte| byte == 0))
+        };
+        if ends.zip(&ranges).all(is_blank) {
+            Ok(())
+        } else {
+            Err(stored.damaged("the space between its sections is not blank"))
+        }
+    }
+
+    /// The size of the file.
+    pub fn bytes(&self) -> u64 {
+        self.map.len() as u64
+    }
+
     fn map(path: &Path) -> Result<(Self, Header)> {
         let file = File::open(path).trying_to("open", path)?;
         // SAFETY: stored files are replaced by renaming, never changed in place.

@@ -31,7 +31,7 @@ fn a_flipped_or_cut_file_is_reported_or_reads_the_same() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("file");
     write(&path);
-    read(&path).unwrap();
+    read(&path).and(Stored::verify(&path)).unwrap();
     let sound = fs::read(&path).unwrap();
     for at in 0..sound.len() {
         let mut flipped = sound.clone();
@@ -39,6 +39,7 @@ fn a_flipped_or_cut_file_is_reported_or_reads_the_same() {
         fs::write(&path, flipped).unwrap();
         // Only the zeros between sections may change unnoticed.
         assert!(matches!(read(&path), Err(Error::Damaged { .. })) || sound[at] == 0, "byte {at}");
+        assert!(Stored::verify(&path).is_err(), "byte {at}");
         fs::write(&path, &sound[..at]).unwrap();
         assert!(matches!(read(&path), Err(Error::Damaged { .. })), "cut at {at}");
     }

@@ -11,7 +11,7 @@ mod tags;
 
 use medphrase_text::Tokenized;
 
-pub use bridge::{AnswerFormat, Bridge};
+pub use bridge::{AnswerFormat, Bridge, stop_taggers};
 pub use coarse::{Coarse, CoarseMap};
 pub use error::{BridgeFault, Error};
 pub use perceptron::{Example, Perceptron, read_examples};

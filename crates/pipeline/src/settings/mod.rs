@@ -67,6 +67,7 @@ pub struct Settings {
     pub(crate) lexicon: Vec<PathBuf>,
     /// The work folder.
     pub work: PathBuf,
+    pub(crate) skip_bad_files: bool,
     pub(crate) profile: Profile,
     pub(crate) candidates: Candidates,
     pub(crate) stopwords: Option<PathBuf>,
@@ -138,6 +139,7 @@ impl Request {
             work: given.work.unwrap_or_else(|| self.folder.join("work")),
             profile,
             candidates: given.candidates.unwrap_or(candidates),
+            skip_bad_files: given.skip_bad_files.unwrap_or(false),
             stopwords: given.stopwords,
             min_count: within("min_count", given.min_count.unwrap_or(3), 1.., "at least 1")?,
             max_words: within(

@@ -38,6 +38,7 @@ options! {
     #[serde(deserialize_with = "one_or_many")]
     lexicon: Vec<PathBuf>,
     work: PathBuf,
+    skip_bad_files: bool,
     profile: Profile,
     candidates: Candidates,
     stopwords: PathBuf,

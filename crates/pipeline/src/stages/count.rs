@@ -1,8 +1,9 @@
 //! The `count` and `index` stages.
 
 use std::collections::BTreeSet;
+use std::time::SystemTime;
 
-use medphrase_ngram::{Run, Task};
+use medphrase_ngram::{Run, Task, plan};
 use medphrase_store::Fingerprint;
 use rayon::prelude::*;
 use serde_json::json;
@@ -17,46 +18,83 @@ use crate::{Stage, Unit};
 /// Any set of runs under one rule is a valid start, so what a stopped run or an older corpus left is used as
 /// it is, and only the difference is counted.
 pub(super) fn count(job: &Job) -> Result<Product> {
-    let (work, corpus, settings) = (job.products.work, job.corpus()?, job.settings());
     let prefix = format!("{}/{}-", Stage::Count, Recipe::counting_rule(job.products.snapshot).fingerprint());
-    let members: BTreeSet<Fingerprint> = corpus.members().iter().map(|member| member.segment.id()).collect();
-    let (mut names, mut runs) = (Vec::new(), Vec::new());
-    for name in work.files_of(Stage::Count)?.into_iter().filter(|name| name.starts_with(&prefix)) {
-        let run = Run::open(&work.path(&name))?;
-        let can_be_subtracted = run.segments().all(|segment| work.path(&segment_name(segment)).exists());
-        if can_be_subtracted && run.segments().any(|segment| members.contains(&segment)) {
-            names.push(name);
-            runs.push(run);
-        }
-    }
-    let departed: BTreeSet<Fingerprint> =
-        runs.iter().flat_map(Run::segments).filter(|id| !members.contains(id)).collect();
-    let departed_segments =
-        departed.iter().map(|&id| job.products.segment(id)).collect::<Result<Vec<_>>>()?;
+    let tokens = count_difference(job, &prefix)?;
 
-    let tasks =
-        medphrase_ngram::plan(corpus, &departed_segments, &runs, job.budget().share(settings.threads).bytes);
-    // The same records may be added, subtracted and added again, so a name also says what came before.
-    let start = Fingerprint::of(&names).to_string();
-    let name = |(place, task): (usize, &Task)| {
-        format!("{prefix}{}", Fingerprint::of([&start, &place.to_string(), &task.fingerprint().to_string()]))
-    };
-    let new_names: Vec<String> = tasks.iter().enumerate().map(name).collect();
-    let tokens = tasks.iter().map(Task::tokens).sum();
-    let advance = job.begin(tokens, Unit::Tokens);
-    (tasks.iter().zip(&new_names).par_bridge())
-        .try_for_each(|(task, name)| task.count(job.rule, settings.max_words, &work.path(name), &advance))?;
-
-    for name in &new_names {
-        runs.push(Run::open(&work.path(name))?);
+    let mut runs = usable_runs(job, &prefix)?;
+    let spilled = runs.len();
+    runs.sort_by_key(Run::bytes);
+    if let merged @ [_, _, ..] = &runs[..medphrase_ngram::due(&runs)] {
+        let name = format!("{prefix}{}", Fingerprint::of(merged.iter().map(name_of)));
+        let advance = job.begin(merged.iter().map(Run::bytes).sum(), Unit::Bytes);
+        medphrase_ngram::compact(merged, job.budget(), &job.products.work.path(&name), &advance)?;
+        runs = usable_runs(job, &prefix)?;
     }
     let words = runs.iter().map(Run::words).sum::<i64>() as u64;
     Ok(Product {
-        files: names.into_iter().chain(new_names).chain(departed.into_iter().map(segment_name)).collect(),
+        files: runs.iter().map(name_of).chain(departed(job, &runs)?.into_iter().map(segment_name)).collect(),
         summary: format!("{}, in {}", counted(words, "word"), counted(runs.len() as u64, "sorted run")),
-        figures: json!({"words": words, "runs": runs.len(), "tokens_counted": tokens}),
+        figures: json!({"words": words, "runs": runs.len(), "runs_before_merging": spilled, "tokens_counted": tokens}),
         list: None,
     })
+}
+
+fn name_of(run: &Run) -> String {
+    format!("{}/{}", Stage::Count, run.path().file_name().unwrap_or_default().display())
+}
+
+fn members(job: &Job) -> Result<BTreeSet<Fingerprint>> {
+    Ok(job.corpus()?.members().iter().map(|member| member.segment.id()).collect())
+}
+
+/// The segments that the runs count and the corpus no longer has.
+fn departed(job: &Job, runs: &[Run]) -> Result<BTreeSet<Fingerprint>> {
+    Ok(&runs.iter().flat_map(Run::segments).collect() - &members(job)?)
+}
+
+/// The stored runs of one rule. Those that were merged into another, or that cannot serve this corpus, are removed.
+fn usable_runs(job: &Job, prefix: &str) -> Result<Vec<Run>> {
+    let (work, members) = (job.products.work, members(job)?);
+    let names = work.files_of(Stage::Count)?.into_iter().filter(|name| name.starts_with(prefix));
+    let runs = names.map(|name| Run::open(&work.path(&name))).collect::<Result<Vec<_>, _>>()?;
+    let replaced: BTreeSet<String> =
+        runs.iter().flat_map(Run::replaces).map(|name| format!("{}/{name}", Stage::Count)).collect();
+    let (usable, useless): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| {
+        let can_be_subtracted = run.segments().all(|segment| work.path(&segment_name(segment)).exists());
+        can_be_subtracted && !replaced.contains(&name_of(run))
+    });
+    // Runs that touch nothing of this corpus go too, unless they correct one that does.
+    let touched: BTreeSet<Fingerprint> = usable
+        .iter()
+        .filter(|run| run.segments().any(|id| members.contains(&id)))
+        .flat_map(Run::segments)
+        .collect();
+    let (usable, foreign): (Vec<_>, Vec<_>) =
+        usable.into_iter().partition(|run| run.segments().any(|id| touched.contains(&id)));
+    useless.iter().chain(&foreign).try_for_each(|run| work.remove(&name_of(run)))?;
+    Ok(usable)
+}
+
+/// Returns how many tokens it counted.
+fn count_difference(job: &Job, prefix: &str) -> Result<u64> {
+    let (work, corpus, settings) = (job.products.work, job.corpus()?, job.settings());
+    let (mut runs, share) = (usable_runs(job, prefix)?, job.budget().share(settings.threads).bytes);
+    let departed =
+        departed(job, &runs)?.into_iter().map(|id| job.products.segment(id)).collect::<Result<Vec<_>>>()?;
+    let cost = |tasks: &[Task]| tasks.iter().map(Task::tokens).sum::<u64>();
+    let (mut tasks, afresh) = (plan(corpus, &departed, &runs, share), plan(corpus, &[], &[], share));
+    if cost(&tasks) > cost(&afresh) {
+        runs.drain(..).try_for_each(|run| work.remove(&name_of(&run)))?;
+        tasks = afresh;
+    }
+    // The same records may be added, subtracted and added again, so a name must also be new.
+    let moment = format!("{:?} {}", SystemTime::now(), Fingerprint::of(runs.iter().map(name_of)));
+    let advance = job.begin(cost(&tasks), Unit::Tokens);
+    tasks.iter().enumerate().par_bridge().try_for_each(|(place, task)| {
+        let name = format!("{prefix}{}", Fingerprint::of([&moment, &place.to_string()]));
+        task.count(job.rule, settings.max_words, &work.path(&name), &advance)
+    })?;
+    Ok(cost(&tasks))
 }
 
 pub(super) fn index(job: &Job) -> Result<Product> {

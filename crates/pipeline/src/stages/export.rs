@@ -10,10 +10,11 @@ use medphrase_store::{IoContext, Spill, replace_folder, varint};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::Job;
+use super::{Job, out};
 use crate::error::Result;
+use crate::meter::measure;
 use crate::observer::{counted, thousands};
-use crate::work::{LIST, OUT, Product};
+use crate::work::{LIST, OUT, Product, StageRecord};
 use crate::{Profile, Unit};
 use medphrase_features::Description;
 
@@ -30,21 +31,29 @@ pub(super) fn export(job: &Job) -> Result<Product> {
         Profile::Default => format!("{HEADER}\t{}\n", Description::HEADER),
     };
     let suggested = AtomicU64::new(0);
-    let (ranges, lines) = deal(job, &suggested, &advance)?;
-    let suggested = suggested.into_inner();
+    let (dealt, seconds, peak_memory) = measure(|| deal(job, &suggested, &advance));
+    let ((ranges, lines), suggested) = (dealt?, suggested.into_inner());
+    let summary = format!(
+        "{} that the lexicon lacks; the first {} score {CUT_OFF} or more, the suggested cut-off",
+        counted(rows, "phrase"),
+        thousands(suggested)
+    );
+    let figures = json!({"rows": rows, "cut_off": CUT_OFF, "rows_above_cut_off": suggested});
+    let product = Product { summary, figures, ..Product::default() };
     replace_folder(&work.path(OUT), |folder| {
-        write_list(&header, &lines, ranges, &folder.join(LIST), &work.list_path())
+        let (written, more_seconds, more_memory) =
+            measure(|| write_list(&header, &lines, ranges, &folder.join(LIST), &work.list_path()));
+        let (seconds, peak_memory) = (seconds + more_seconds, peak_memory.max(more_memory));
+        let record = StageRecord {
+            recipe: Default::default(),
+            product: product.clone(),
+            seconds,
+            peak_memory,
+            reused: false,
+        };
+        written.and_then(|()| out::complete(job, folder, &record))
     })?;
-    Ok(Product {
-        files: Vec::new(),
-        summary: format!(
-            "{} that the lexicon lacks; review at least the first {}, which score {CUT_OFF} or more, like the best tenth of the known terms",
-            counted(rows, "phrase"),
-            thousands(suggested)
-        ),
-        figures: json!({"rows": rows, "cut_off": CUT_OFF, "rows_above_cut_off": suggested}),
-        list: work.list_stamp(),
-    })
+    Ok(Product { list: work.list_stamp(), ..product })
 }
 
 /// A number that is lower for a better margin and, among equal margins, for the earlier phrase.

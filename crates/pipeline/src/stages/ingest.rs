@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Job;
 use crate::Unit;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::observer::{counted, thousands};
 use crate::work::{Product, segment_name};
 
@@ -20,13 +20,13 @@ pub(super) fn ingest(job: &Job) -> Result<Product> {
     let threads = job.settings().threads;
     let helpers = if threads == 1 { 0 } else { (threads / unread.len().max(1)).clamp(1, 4) };
     unread.iter().par_bridge().try_for_each(|input| {
-        medphrase_ingest::ingest(
-            &input.path,
-            &work.path(&segment_name(input.checksum)),
-            input.checksum,
-            helpers,
-            &advance,
-        )
+        let segment = work.path(&segment_name(input.checksum));
+        medphrase_ingest::ingest(&input.path, &segment, input.checksum, helpers, &advance).map_err(|cause| {
+            match cause {
+                medphrase_ingest::Error::Store(ours) => Error::Store(ours),
+                cause => Error::BadInput { path: input.path.clone(), cause },
+            }
+        })
     })?;
 
     let corpus = job.corpus()?;

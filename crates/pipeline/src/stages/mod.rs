@@ -1,10 +1,12 @@
 //! The stages. Each turns the products of earlier ones into its own, and skips the tasks whose files exist.
 
+mod changes;
 mod count;
 mod evidence;
 mod export;
 mod ingest;
 mod lexicon;
+pub(crate) mod out;
 mod rank;
 mod tag;
 

@@ -86,12 +86,20 @@ fn today(latest: &Snapshot, manifest: &Manifest) -> Result<Snapshot> {
         path: file.path.clone(),
         stamp: file.stamp,
         checksum: Fingerprint::of(["touched"]),
+        md5: None,
     };
     let identify = |file: &Listed| known.get(file).cloned().unwrap_or_else(|| touched(file));
     let [inputs, lexicons] = sources::list_all(&settings)?.map(|files| files.iter().map(identify).collect());
+    let is_skipped = |input: &Source| {
+        latest
+            .skipped
+            .iter()
+            .any(|skipped| skipped.source.path == input.path && skipped.source.stamp == input.stamp)
+    };
     Ok(Snapshot {
+        skipped: Vec::new(),
         request: latest.request.clone(),
-        inputs,
+        inputs: Vec::into_iter(inputs).filter(|input| !is_skipped(input)).collect(),
         lexicons,
         stop_words: run::stop_words(&settings)?,
         settings,

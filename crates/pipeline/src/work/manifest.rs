@@ -33,6 +33,19 @@ pub(crate) struct StageRecord {
     pub recipe: Recipe,
     pub product: Product,
     pub seconds: f64,
+    /// The most anonymous memory that the process held meanwhile, in bytes.
+    pub peak_memory: Option<u64>,
+    /// Whether this run took the product, and its measures, from an earlier one.
+    pub reused: bool,
+}
+
+/// A bad input that a run went past.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Skipped {
+    pub source: Source,
+    pub reason: String,
+    /// Whether the fault is in the file's own bytes, and so stays while they do.
+    pub is_content: bool,
 }
 
 /// One run: what it read, and the stages that it got through.
@@ -41,6 +54,7 @@ pub(crate) struct Snapshot {
     pub request: Request,
     pub settings: Settings,
     pub inputs: Vec<Source>,
+    pub skipped: Vec<Skipped>,
     pub lexicons: Vec<Source>,
     /// In alphabetical order, with spaces between them.
     pub stop_words: String,
@@ -126,7 +140,9 @@ impl Manifest {
     }
 
     pub fn known_sources(&self) -> KnownSources<'_> {
-        KnownSources::new(self.snapshots().rev().flat_map(|run| run.inputs.iter().chain(&run.lexicons)))
+        KnownSources::new(self.snapshots().rev().flat_map(|run| {
+            run.inputs.iter().chain(&run.lexicons).chain(run.skipped.iter().map(|skipped| &skipped.source))
+        }))
     }
 }
 

@@ -3,13 +3,14 @@
 mod manifest;
 mod products;
 mod sweep;
+pub(crate) mod verify;
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use medphrase_store::{Fingerprint, IoContext};
 
-pub(crate) use self::manifest::{Manifest, Product, Snapshot, StageRecord};
+pub(crate) use self::manifest::{Manifest, Product, Skipped, Snapshot, StageRecord};
 pub(crate) use self::products::Products;
 use crate::Stage;
 use crate::error::{Error, Result};
@@ -103,6 +104,10 @@ impl WorkFolder {
         }
         names.sort_unstable();
         Ok(names)
+    }
+
+    pub fn remove(&self, name: &str) -> Result<()> {
+        Ok(fs::remove_file(self.path(name)).trying_to("remove", &self.path(name))?)
     }
 
     /// Whether all that a stage made is still there.

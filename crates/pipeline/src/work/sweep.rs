@@ -18,6 +18,10 @@ fn leading_fingerprint(name: &str) -> Option<Fingerprint> {
     name.split_once('/')?.1.get(..32)?.to_owned().try_into().ok()
 }
 
+pub(super) fn is_ours(name: &str) -> bool {
+    leading_fingerprint(name).is_some()
+}
+
 fn needed(manifest: &Manifest) -> HashSet<&str> {
     let records = manifest.snapshots().flat_map(|run| run.stages.values());
     records.flat_map(|record| &record.product.files).map(String::as_str).collect()
@@ -58,7 +62,7 @@ impl WorkFolder {
                 let stays = |id| matches!(stage, Stage::Ingest | Stage::Tag) && is_kept_segment(id);
                 if !needed.contains(name.as_str()) && leading_fingerprint(&name).is_some_and(|id| !stays(id))
                 {
-                    fs::remove_file(self.path(&name)).trying_to("remove", &self.path(&name))?;
+                    self.remove(&name)?;
                 }
             }
         }

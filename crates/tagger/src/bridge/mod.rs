@@ -15,6 +15,7 @@ use medphrase_text::Tokenized;
 pub use self::answer::AnswerFormat;
 use self::answer::Tagged;
 use self::process::Process;
+pub use self::process::stop_taggers;
 use crate::{BridgeFault, Error, Tagger, Tags, UNTAGGED};
 
 /// Lines stay under MedPost's limits of 1,000 words and 9,999 bytes.

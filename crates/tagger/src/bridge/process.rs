@@ -18,6 +18,19 @@ const STDERR_BYTES: usize = 2000;
 /// How long a dying process gets to finish dying.
 const GRACE: Duration = Duration::from_millis(200);
 
+/// The process groups of all taggers.
+static RUNNING: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+
+/// Kills every outside tagger, and calls `then` before any other can start or be reported as failed.
+pub fn stop_taggers(then: impl FnOnce()) {
+    let running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
+    for &group in running.iter() {
+        // It fails only if the tagger has gone already.
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+    then();
+}
+
 pub(super) struct Process {
     child: Child,
     lines: Receiver<String>,
@@ -30,6 +43,7 @@ pub(super) struct Process {
 impl Process {
     /// Starts the tagger, and feeds it `input` in the background.
     pub fn start(bridge: &Bridge, input: String) -> io::Result<Self> {
+        let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
         let mut child = Command::new("sh")
             .args(["-c", &bridge.command])
             .current_dir(&bridge.folder)
@@ -39,6 +53,8 @@ impl Process {
             // A group of its own, so that whatever the shell starts can be stopped with it.
             .process_group(0)
             .spawn()?;
+        running.push(Pid::from_child(&child));
+        drop(running);
         let (Some(mut stdin), Some(stdout), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -96,6 +112,10 @@ impl Process {
 
     /// Kills whatever is left of it, and returns the end of its stderr.
     pub fn stop(mut self) -> String {
+        RUNNING
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .retain(|&group| group != Pid::from_child(&self.child));
         // Both fail only if it has gone already.
         let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         let _ = self.child.wait();

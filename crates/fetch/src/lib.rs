@@ -1,0 +1,60 @@
+//! Mirrors NLM's baseline and update files into a folder that a run can read at any moment.
+//!
+//! Files are downloaded one at a time, in constant memory, under hidden names, and appear only once their MD5
+//! holds. With nothing new, a fetch costs two directory listings.
+
+mod client;
+mod mirror;
+
+use std::path::PathBuf;
+
+pub use mirror::fetch;
+
+/// The address that holds NLM's `baseline/` and `updatefiles/`.
+pub const NLM: &str = "https://ftp.ncbi.nlm.nih.gov/pubmed/";
+
+/// What a fetch did.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Files downloaded.
+    pub downloaded: usize,
+    /// Files that were there already.
+    pub present: usize,
+    /// Files of an older baseline that were moved aside.
+    pub moved_aside: usize,
+}
+
+/// Why a fetch stopped. What it had downloaded is kept.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Error {
+    #[error(transparent)]
+    Store(#[from] medphrase_store::Error),
+    #[error("cannot fetch {url}: {fault}; what was downloaded is kept, so fetch again to go on")]
+    Remote { url: String, fault: Fault },
+    #[error("{0} lists no MEDLINE files; --url must name the address that holds baseline/ and updatefiles/")]
+    NothingListed(String),
+    #[error(
+        "{url} has the baseline of 20{theirs:02}, but the folder has that of 20{ours:02}; use a newer mirror"
+    )]
+    OlderBaseline { url: String, theirs: u8, ours: u8 },
+    #[error("another fetch is using {}", .0.display())]
+    Locked(PathBuf),
+}
+
+/// What went wrong with one request.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Fault {
+    #[error(transparent)]
+    Http(#[from] ureq::Error),
+    #[error("the connection broke ({0})")]
+    Cut(std::io::Error),
+    #[error("it holds no MD5 digest")]
+    NoDigest,
+    #[error("its bytes do not match their MD5 digest")]
+    WrongBytes,
+}

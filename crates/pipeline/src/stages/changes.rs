@@ -1,0 +1,72 @@
+//! `changes.tsv`: what entered, left, rose and fell near the top since the last list.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use medphrase_text::WordRule;
+
+/// How many rows are near the top.
+const TOP: usize = 1000;
+
+/// The phrases of a list in order. An old list that is missing or unreadable has none.
+fn phrases(list: &Path) -> impl Iterator<Item = String> {
+    let lines =
+        File::open(list).into_iter().flat_map(|file| BufReader::new(file).lines().map_while(Result::ok));
+    lines.skip(1).map(|line| line.split('\t').nth(1).unwrap_or_default().to_owned())
+}
+
+/// A row must move by a quarter of its better rank, and by ten places, to have risen or fallen.
+fn has_moved(old: usize, new: usize) -> bool {
+    old.abs_diff(new) >= (old.min(new) / 4).max(10)
+}
+
+/// The ranks, in a whole list, of those of `wanted` that it holds.
+fn ranks<'a>(list: &Path, wanted: &[(&'a str, usize)]) -> HashMap<&'a str, Option<usize>> {
+    let mut ranks: HashMap<&str, Option<usize>> = wanted.iter().map(|&(phrase, _)| (phrase, None)).collect();
+    for (rank, phrase) in (1..).zip(phrases(list)).take(if wanted.is_empty() { 0 } else { usize::MAX }) {
+        ranks.get_mut(phrase.as_str()).map(|found| found.get_or_insert(rank));
+    }
+    ranks
+}
+
+pub(super) fn describe(old: &Path, new: &Path, rule: &WordRule) -> String {
+    // Rows are matched by key, since the usual spelling may change.
+    let key = |phrase: &str| rule.read_phrase(phrase).into_iter().map(|(_, key)| key).collect::<Vec<_>>();
+    let tops = [old, new]
+        .map(|list| phrases(list).take(TOP).map(|phrase| (key(&phrase), phrase)).collect::<Vec<_>>());
+    let [old_ranks, new_ranks] =
+        tops.each_ref().map(|top| top.iter().map(|(key, _)| key).zip(1..).collect::<HashMap<_, usize>>());
+    let only_in = |top: usize, other: &HashMap<&Vec<String>, usize>| -> Vec<(&str, usize)> {
+        tops[top]
+            .iter()
+            .zip(1..)
+            .filter(|((key, _), _)| !other.contains_key(key))
+            .map(|((_, phrase), rank)| (phrase.as_str(), rank))
+            .collect()
+    };
+    let (entered, left) = (only_in(1, &old_ranks), only_in(0, &new_ranks));
+    let (came_from, went_to) = (ranks(old, &entered), ranks(new, &left));
+
+    let mut table = String::from("change\tphrase\trank\tprevious_rank\n");
+    let mut add = |change: &str, phrase: &str, ranks: [Option<usize>; 2]| {
+        let [rank, previous] = ranks.map(|rank| rank.map(|rank| rank.to_string()).unwrap_or_default());
+        // Writing to a string cannot fail.
+        let _ = writeln!(table, "{change}\t{phrase}\t{rank}\t{previous}");
+    };
+    entered.iter().for_each(|&(phrase, rank)| add("entered", phrase, [Some(rank), came_from[phrase]]));
+    left.iter().for_each(|&(phrase, previous)| add("left", phrase, [went_to[phrase], Some(previous)]));
+    for (change, is_better) in [("rose", true), ("fell", false)] {
+        for ((key, phrase), rank) in tops[1].iter().zip(1..) {
+            if let Some(&previous) = old_ranks
+                .get(key)
+                .filter(|&&previous| has_moved(previous, rank) && (rank < previous) == is_better)
+            {
+                add(change, phrase, [Some(rank), Some(previous)]);
+            }
+        }
+    }
+    table
+}

@@ -1,0 +1,72 @@
+//! Checks every stored checksum, and leaves a note of the damage for the next run.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use medphrase_store::{IoContext, Stored, write_atomically};
+use rayon::prelude::*;
+
+use super::{WorkFolder, storing_stages};
+use crate::error::Result;
+use crate::stages::out::list_was_changed;
+
+const NOTE: &str = "damaged.txt";
+
+/// What a check of a work folder found.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// How many files were checked.
+    pub files: usize,
+    /// What is wrong, a line for each file.
+    pub faults: Vec<String>,
+}
+
+/// Reads every stored file. The next run rebuilds those that are damaged or missing.
+pub fn verify(work: &Path) -> Result<Verdict> {
+    let work = WorkFolder::open(work)?;
+    let (mut names, mut faults) = (BTreeSet::new(), Vec::new());
+    match work.manifest() {
+        Ok(manifest) => {
+            // Older runs' counts are merged away by later ones, so only the latest run must be whole.
+            let records = manifest.snapshots().take(1).flat_map(|run| run.stages.values());
+            names.extend(records.flat_map(|record| record.product.files.clone()));
+        }
+        Err(error) => faults.push(error.to_string()),
+    }
+    for stage in storing_stages() {
+        names.extend(work.files_of(stage)?.into_iter().filter(|name| super::sweep::is_ours(name)));
+    }
+    let check =
+        |name: &String| Stored::verify(&work.path(name)).err().map(|error| (name.clone(), error.to_string()));
+    let (damaged, found): (Vec<String>, Vec<String>) = names.par_iter().filter_map(check).unzip();
+    faults.extend(found);
+    if list_was_changed(&work) {
+        faults.push(format!("{} is not as it was written", work.list_path().display()));
+    }
+    if !damaged.is_empty()
+        && let Err(error) = write_atomically(&work.path(NOTE), damaged.join("\n").as_bytes())
+    {
+        faults.push(error.to_string());
+    }
+    Ok(Verdict { files: names.len() + 1, faults })
+}
+
+impl WorkFolder {
+    /// Removes the files that `verify` found damaged, if they still are, and returns their names.
+    pub(crate) fn remove_damaged(&self) -> Result<Vec<String>> {
+        let Ok(note) = fs::read_to_string(self.path(NOTE)) else { return Ok(Vec::new()) };
+        let mut removed = Vec::new();
+        for stage in storing_stages() {
+            for name in self.files_of(stage)? {
+                if note.lines().any(|noted| noted == name) && Stored::verify(&self.path(&name)).is_err() {
+                    self.remove(&name)?;
+                    removed.push(name);
+                }
+            }
+        }
+        fs::remove_file(self.path(NOTE)).trying_to("remove", &self.path(NOTE))?;
+        Ok(removed)
+    }
+}
