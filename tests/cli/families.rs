@@ -42,7 +42,7 @@ fn variants_share_a_row_in_the_usual_spelling() {
     );
     assert_eq!(
         row(&desk, "β-cell tumours").unwrap(),
-        "5;3;beta cell tumor|BETA-CELL TUMOR;BCT;1987;2011;phrase"
+        "5;3;BETA-CELL TUMOR|beta cell tumor;BCT;1987;2011;phrase;no"
     );
     assert_eq!(desk.json("explain --json beta-cell tumors")["phrase"], "β-cell tumours");
 }
@@ -61,8 +61,15 @@ fn codes_and_hyphenated_words_are_marked_and_signs_stay_apart() {
         ("CD4- clones", "phrase"),
         ("type 1 pits", "phrase"),
     ] {
-        assert_eq!(row(&desk, phrase).unwrap(), format!("3;3;;;2000;2000;{form}"), "{phrase}");
+        assert_eq!(row(&desk, phrase).unwrap(), format!("3;3;;;2000;2000;{form};no"), "{phrase}");
     }
+}
+
+#[test]
+fn a_known_term_with_other_spacing_is_marked() {
+    let desk =
+        mine(&[(2000, "We gave fructose 2,6-bisphosphate (F-2,6-BP)."); 3], "fructose 2,6-bis phosphate");
+    assert_eq!(row(&desk, "fructose 2,6-bisphosphate").unwrap(), "3;3;;F-2,6-BP;2000;2000;phrase;yes");
 }
 
 #[test]

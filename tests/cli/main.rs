@@ -3,6 +3,7 @@
 mod bridge;
 mod failures;
 mod families;
+mod fetch;
 mod leaks;
 mod lexicon;
 mod ranking;
@@ -10,3 +11,5 @@ mod records;
 mod resume;
 mod settings;
 mod support;
+mod survival;
+mod updates;

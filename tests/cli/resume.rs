@@ -40,11 +40,15 @@ fn a_stopped_run_keeps_its_finished_files() {
 }
 
 #[test]
-fn a_list_that_was_edited_or_removed_is_written_again() {
+fn a_list_that_was_edited_is_kept_and_written_again() {
     let desk = Desk::new();
     desk.ok("run sample.xml");
     let list = desk.list("work");
     desk.write("work/out/candidates.tsv", "edited");
     assert_eq!(desk.ok("run sample.xml").stages_run(), ["export"]);
     assert_eq!(desk.list("work"), list);
+    let kept = std::fs::read_dir(desk.path("work/out"))
+        .unwrap()
+        .map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
+    assert_eq!(kept.filter(|bytes| bytes == b"edited").count(), 1);
 }

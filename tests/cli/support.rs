@@ -65,7 +65,7 @@ impl Desk {
                 command.args(part.split_whitespace())
             };
         }
-        command.current_dir(self.0.path());
+        command.current_dir(self.0.path()).env("NO_PROXY", "127.0.0.1").env("no_proxy", "127.0.0.1");
         command
     }
 

@@ -38,10 +38,11 @@ pub(crate) fn write(explanation: &Explanation, shows_all: bool, output: &mut imp
     if let Some([first, last]) = explanation.years {
         writeln!(output, "  Years: {first} to {last}.")?;
     }
-    let others: Vec<&str> =
-        explanation.variants.iter().chain(&explanation.abbreviation).map(String::as_str).collect();
-    if !others.is_empty() {
-        writeln!(output, "  Also written: {}.", others.join("; "))?;
+    if !explanation.variants.is_empty() {
+        writeln!(output, "  Also written: {}.", explanation.variants.join("; "))?;
+    }
+    if let Some(abbreviation) = &explanation.abbreviation {
+        writeln!(output, "  Abbreviation: {abbreviation}.")?;
     }
     match &explanation.scoring {
         Some(scoring) => write_scoring(scoring, shows_all, output),
@@ -54,7 +55,7 @@ pub(crate) fn write(explanation: &Explanation, shows_all: bool, output: &mut imp
 
 fn write_scoring(scoring: &Scoring, shows_all: bool, output: &mut impl Write) -> io::Result<()> {
     let rank = scoring.rank.map(|rank| format!("Rank {}. ", thousands(rank))).unwrap_or_default();
-    writeln!(output, "  {rank}It outranks {:.1}% of the known terms.", 100.0 * scoring.score)?;
+    writeln!(output, "  {rank}It outranks {:.2}% of the known terms.", 100.0 * scoring.score)?;
     for (heading, reasons) in [("Raised by", &scoring.raised), ("Lowered by", &scoring.lowered)] {
         writeln!(output, "\n  {heading}{}", if reasons.is_empty() { " nothing" } else { "" })?;
         reasons

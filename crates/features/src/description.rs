@@ -33,11 +33,13 @@ pub struct Description {
     pub years: Option<[u16; 2]>,
     /// What kind of thing it is.
     pub form: Form,
+    /// Whether a known term has the same letters, joined or parted otherwise, as `IL13` has for `IL-13`.
+    pub respells_known: bool,
 }
 
 impl Description {
     /// The names of the cells that follow the phrase in a line.
-    pub const HEADER: &str = "variants\tabbreviation\tfirst_year\tlast_year\tform";
+    pub const HEADER: &str = "variants\tabbreviation\tfirst_year\tlast_year\tform\trespells_known";
 
     /// Appends the phrase and the other cells, with tabs between them. No cell can hold a tab, a quote or a `|`.
     pub(crate) fn write_line(&self, lines: &mut String) {
@@ -46,18 +48,21 @@ impl Description {
         // Writing to a string cannot fail.
         let _ = writeln!(
             lines,
-            "{}\t{variants}\t{abbreviation}\t{first}\t{last}\t{}",
-            self.phrase, FORMS[self.form as usize].1
+            "{}\t{variants}\t{abbreviation}\t{first}\t{last}\t{}\t{}",
+            self.phrase,
+            FORMS[self.form as usize].1,
+            if self.respells_known { "yes" } else { "no" }
         );
     }
 
     /// Reads a line of [`Table::descriptions`](crate::Table::descriptions).
     pub fn from_line(line: &str) -> Self {
         let mut cells = line.split('\t');
-        let [phrase, variants, abbreviation, first, last, form] =
+        let [phrase, variants, abbreviation, first, last, form, respells] =
             std::array::from_fn(|_| cells.next().unwrap_or(""));
         Self {
             phrase: phrase.into(),
+            respells_known: respells == "yes",
             variants: variants.split_terminator('|').map(String::from).collect(),
             abbreviation: (!abbreviation.is_empty()).then(|| abbreviation.into()),
             years: first.parse().ok().zip(last.parse().ok()).map(Into::into),

@@ -11,7 +11,7 @@ use crate::context::{self, Gathered, Seen};
 use crate::knowledge::Knowledge;
 use crate::table::{Group, TableWriter};
 use crate::vectors::{DIMENSIONS, Neighbours, Vectors, similarity};
-use crate::{Candidate, Column, Scan, Selection, TagFiles};
+use crate::{Candidate, Column, Description, Scan, Selection, TagFiles};
 
 /// How many dimensions of the first and of the last word's vector are columns.
 const SHOWN_DIMENSIONS: usize = 24;
@@ -24,10 +24,10 @@ struct Sources<'a> {
 }
 
 impl Sources<'_> {
-    /// Returns the row's fold, and whether it is a fragment.
-    fn record(&self, out: &mut impl Record, row: u32, sample: &[Seen]) -> (usize, bool) {
+    /// Returns the row's fold, whether it is a fragment, and whether it respells a known term.
+    fn record(&self, out: &mut impl Record, row: u32, sample: &[Seen]) -> (usize, bool, bool) {
         let is_fragment = context::record(out, self.scan.index, &self.gathered, row, sample);
-        let fold = self.knowledge.record(out, &self.vectors, row);
+        let (fold, respells_known) = self.knowledge.record(out, &self.vectors, row);
 
         let words = self.scan.index.row(row).words;
         let [first, last] =
@@ -44,7 +44,7 @@ impl Sources<'_> {
                 out.number(Source::Vectors, format_args!("{end} vector {number}"), meaning, value.into());
             }
         }
-        (fold, is_fragment)
+        (fold, is_fragment, respells_known)
     }
 }
 
@@ -72,12 +72,13 @@ pub fn full_features(
     (0..writer.groups()).into_par_iter().with_max_len(1).try_for_each(|number| {
         let mut group = Group::default();
         sources.gathered.for_each_row(number, scan.index, |row, sample| {
-            let (fold, is_fragment) = sources.record(&mut group.values, row, sample);
+            let (fold, is_fragment, respells_known) = sources.record(&mut group.values, row, sample);
             group.candidates.push(Candidate::new(row, scan, selection).refined(fold, is_fragment));
             let sentences = sample.chunk_by(|a, b| a.occurrence.priority == b.occurrence.priority);
             let mut places = sentences.map(|same| same[0].occurrence.place);
             group.examples.push(std::array::from_fn(|_| places.next().unwrap_or_default()));
-            context::describe(&sources.gathered, row, sample, word_id).write_line(&mut group.descriptions);
+            Description { respells_known, ..context::describe(&sources.gathered, row, sample, word_id) }
+                .write_line(&mut group.descriptions);
         })?;
         (scan.advance)(tokens / writer.groups() as u64);
         writer.put(number, &group)

@@ -5,8 +5,8 @@ use crate::{Index, Row};
 /// What f1 to f11 measure.
 pub const STATISTICS: [&str; 11] = [
     "occurrences",
-    "minus how often its documents have it without its first word",
-    "minus how often its documents have it without its last word",
+    "how well its documents keep its first word on it (0 is best)",
+    "how well its documents keep its last word on it (0 is best)",
     "occurrences after another word",
     "occurrences before another word",
     "log odds ratio of its first two words",

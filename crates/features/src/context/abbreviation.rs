@@ -6,7 +6,7 @@ use medphrase_text::Role;
 
 use super::view::{Cue, View};
 
-const MOST_TOKENS: u32 = 5;
+const MOST_TOKENS: u32 = 9;
 const MOST_LETTERS: usize = 10;
 
 /// A long form, by its first and last word, and the tokens of its abbreviation.
@@ -20,8 +20,10 @@ pub(super) fn definitions(view: &View) -> impl Iterator<Item = Definition> {
     let words = view.sentence.words;
     (1..words.len()).filter(move |&last| view.cue(words[last].end) == Cue::Open).filter_map(move |last| {
         let start = words[last].end + 1;
-        let end = (start + 1..=start + MOST_TOKENS)
-            .find(|&end| matches!(view.cue(end), Cue::Close | Cue::Comma))?;
+        let end = (start + 1..=start + MOST_TOKENS).find(|&end| match view.cue(end) {
+            Cue::Comma => view.tokens.get(end as usize + 1).is_none_or(|next| next.is_spaced()),
+            cue => cue == Cue::Close,
+        })?;
         let mut short = Vec::new();
         view.spell_into(start..end, &mut short);
         // Citations and list markers have spaces, no capital or a single letter.

@@ -189,7 +189,7 @@ impl Shared<'_> {
                         view: &view,
                         first,
                         last,
-                        known: &known,
+                        known: near(&known, found),
                         row: found.row,
                         definitions: &defined,
                     };
@@ -242,6 +242,13 @@ impl Shared<'_> {
         }
         Ok(())
     }
+}
+
+/// The matches that start within reach of `found`. A text without punctuation is one endless sentence.
+fn near<'a>(matches: &'a [Match], found: &Match) -> &'a [Match] {
+    let reach = medphrase_text::MAX_WORDS as u32 + 2;
+    let from = &matches[matches.partition_point(|other| other.first + reach < found.first)..];
+    &from[..from.partition_point(|other| other.first <= found.last + reach)]
 }
 
 fn refill<T>(buffer: &mut Vec<T>, items: impl Iterator<Item = T>) {

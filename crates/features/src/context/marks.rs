@@ -11,7 +11,7 @@ pub(super) struct Setting<'a> {
     pub view: &'a View<'a>,
     pub first: usize,
     pub last: usize,
-    /// The sentence's other known terms.
+    /// The known terms that start near it.
     pub known: &'a [Match],
     pub row: u32,
     pub definitions: &'a [Definition],
@@ -106,7 +106,7 @@ marks! { at;
     BesideKnown, false, "beside known", "it is listed beside a known term",
         matches!(at.cue_before(), Cue::Comma | Cue::And) && at.any_known(|_, last| last < at.first && last + 2 >= at.first)
             || matches!(at.cue_after(), Cue::Comma | Cue::And) && at.any_known(|first, _| first > at.last && first <= at.last + 2);
-    NearKnown, false, "near known", "its sentence holds a known term elsewhere", at.any_known(|first, last| last < at.first || first > at.last);
+    NearKnown, false, "near known", "another known term is near it", at.any_known(|first, last| last < at.first || first > at.last);
     Listed, false, "listed", "it is an item of a list",
         matches!((at.cue_before(), at.cue_after()), (Cue::Comma, Cue::Comma | Cue::And | Cue::Close) | (Cue::Open, Cue::Comma | Cue::Close));
     AfterThe, false, "after the", "it follows `the`", at.cue_before() == Cue::The;

@@ -10,9 +10,9 @@ use crate::{Description, Form};
 
 const MOST_VARIANTS: usize = 10;
 
-/// The distinct texts, commonest first, and then in alphabetical order.
+/// The distinct texts, commonest first, and then backwards by their bytes, so that small letters beat capitals.
 fn by_frequency<T: Ord + Clone>(mut texts: Vec<T>) -> Vec<T> {
-    texts.sort_unstable();
+    texts.sort_unstable_by(|a, b| b.cmp(a));
     let mut counted: Vec<&[T]> = texts.chunk_by(|a, b| a == b).collect();
     counted.sort_by_key(|same| Reverse(same.len()));
     counted.iter().map(|same| same[0].clone()).collect()
@@ -74,6 +74,7 @@ pub(crate) fn describe(
     let abbreviations =
         by_frequency(sample.iter().map(|seen| seen.abbreviation).filter(|short| !short.is_empty()).collect());
     Description {
+        respells_known: false,
         form: form(&phrase),
         phrase,
         variants,

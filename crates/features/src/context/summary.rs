@@ -22,10 +22,12 @@ pub(crate) fn record(
     let phrase = index.row(row);
     counts(out, index, phrase);
     out.number(Context, "keyword", "records with it as an author's keyword", gathered.keywords(row) as f32);
-    marks(out, sample, phrase.tally.occurrences as f32);
+    marks(out, sample, phrase.tally.documents as f32);
     tags(out, sample);
     words(out, index, &gathered.usage, phrase.words);
-    neighbours(out, sample) < FRAGMENT
+    let is_fragment = neighbours(out, sample) < FRAGMENT;
+    out.flag(Context, "only a piece", "it is nearly always a piece of one longer phrase", is_fragment.into());
+    is_fragment
 }
 
 fn counts(out: &mut impl Record, index: &Index, phrase: Row) {
@@ -63,11 +65,16 @@ fn counts(out: &mut impl Record, index: &Index, phrase: Row) {
         |measure: &dyn Fn([f32; 2]) -> f32| splits.iter().copied().map(measure).fold(f32::MAX, f32::min);
     let total = index.summary().words as f32;
     let information = weakest(&|[left, right]| (occurrences * total / (left * right)).ln());
-    out.number(Context, "weakest split", "mutual information at its weakest split", information);
+    out.number(
+        Context,
+        "weakest split",
+        "how strongly its two loosest parts attract each other",
+        information,
+    );
     out.number(
         Context,
         "weakest overlap",
-        "Dice overlap at its weakest split",
+        "how much its two loosest parts keep to each other",
         weakest(&|[left, right]| 2.0 * occurrences / (left + right)),
     );
     out.share(
@@ -79,7 +86,7 @@ fn counts(out: &mut impl Record, index: &Index, phrase: Row) {
     out.share(Context, "of suffix", "its first word precedes the rest", occurrences / splits[0][1]);
 }
 
-fn marks(out: &mut impl Record, sample: &[Seen], occurrences: f32) {
+fn marks(out: &mut impl Record, sample: &[Seen], documents: f32) {
     let mut counts = [0u32; 64];
     for seen in sample {
         let mut bits = seen.occurrence.marks;
@@ -92,16 +99,15 @@ fn marks(out: &mut impl Record, sample: &[Seen], occurrences: f32) {
     for (&(needs_tags, name, meaning), count) in MARKS.iter().zip(counts).skip(Mark::Whole as usize) {
         out.share(Context, name, meaning, count as f32 / if needs_tags { tagged } else { all });
     }
-    let mut whole: Vec<u32> =
-        sample.iter().filter(|seen| seen.has(Mark::Whole)).map(|seen| seen.occurrence.document).collect();
-    whole.sort_unstable();
-    whole.dedup();
-    out.number(
-        Context,
-        "whole documents",
-        "documents in which it is a whole noun phrase",
-        whole.len() as f32 * occurrences / tagged,
-    );
+    let documents_with = |mark| {
+        let mut documents: Vec<u32> =
+            sample.iter().filter(|seen| seen.has(mark)).map(|seen| seen.occurrence.document).collect();
+        documents.sort_unstable();
+        documents.dedup();
+        documents.len() as f32
+    };
+    let whole = documents * documents_with(Mark::Whole) / documents_with(Mark::Tagged).max(1.0);
+    out.number(Context, "whole documents", "documents in which it is a whole noun phrase", whole);
     let dated = sample.iter().map(|seen| seen.occurrence.year).filter(|&year| year > 0);
     let mean_year = dated.clone().map(u64::from).sum::<u64>() as f32 / dated.count().max(1) as f32;
     out.number(Context, "year", "its mean year, from 2000", (mean_year - 2000.0).max(-200.0));

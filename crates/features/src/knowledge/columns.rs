@@ -26,8 +26,8 @@ const RATED: [(Source, &str, &str); 8] = [
 ];
 
 impl Knowledge<'_> {
-    /// Returns the row's fold.
-    pub fn record(&self, out: &mut impl Record, vectors: &Vectors, row: u32) -> usize {
+    /// Returns the row's fold, and whether a known term differs from it only in spaces.
+    pub fn record(&self, out: &mut impl Record, vectors: &Vectors, row: u32) -> (usize, bool) {
         let ids = self.index.row(row).words;
         let hashes: Vec<Hashes> = ids.iter().map(|&word| self.hashes[word as usize]).collect();
         let words = Words(&hashes);
@@ -41,10 +41,11 @@ impl Knowledge<'_> {
         };
         phrase.rates(out, fold);
         phrase.words(out);
-        phrase.inside(out, &self.index.key(row));
+        let key = self.index.key(row);
+        phrase.inside(out, &key);
         phrase.analogy(out, vectors, ids);
         phrase.swaps(out, ids);
-        fold
+        (fold, phrase.others(&self.table, letters(&key)) > 0.0)
     }
 }
 
@@ -286,7 +287,7 @@ impl Phrase<'_> {
             let siblings =
                 self.knowledge.table.get(pattern).iter().filter(|entry| entry.family != self.family);
             let theirs = siblings.filter_map(|entry| vectors.get(entry.word)).take(MOST_SIBLINGS);
-            let (mut best, mut weight) = ([-0.25f32; 3], 0.0);
+            let (mut best, mut weight) = ([0f32; 3], 0.0);
             for mut likeness in vectors
                 .get(word)
                 .into_iter()

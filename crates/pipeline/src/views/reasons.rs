@@ -7,6 +7,21 @@ use crate::thousands;
 
 const SHOWN: usize = 7;
 
+/// Large values are stored with few digits, and counts of known terms are blurred.
+fn rounded(number: f64, is_blurred: bool) -> String {
+    let (size, sign) = (number.abs(), if number < 0.0 { "-" } else { "" });
+    if size >= 100.0 {
+        let unit = 10f64.powi(size.log10() as i32 - 1);
+        format!("about {sign}{}", thousands(((size / unit).round() * unit) as u64))
+    } else if is_blurred && size > 2.0 {
+        format!("about {number:.0}")
+    } else if size >= 10.0 || number.fract() == 0.0 {
+        format!("{number:.0}")
+    } else {
+        format!("{number:.2}")
+    }
+}
+
 fn finding(evidence: &Evidence, column: &Column) -> String {
     let (meaning, number) = (&column.meaning, evidence.value.as_f64().unwrap_or_default());
     let value = match column.kind {
@@ -16,10 +31,7 @@ fn finding(evidence: &Evidence, column: &Column) -> String {
         Kind::Number if column.source == Source::Vectors && column.name.contains("vector") => {
             return meaning.clone();
         }
-        Kind::Number | Kind::Support if number.abs() >= 10.0 || number.fract() == 0.0 => {
-            format!("{}{}", if number < 0.0 { "-" } else { "" }, thousands(number.abs().round() as u64))
-        }
-        Kind::Number | Kind::Support => format!("{number:.2}"),
+        Kind::Number | Kind::Support => rounded(number, column.source != Source::Context),
         Kind::Category(_) | Kind::Flag => evidence.range.clone(),
     };
     format!("{meaning}: {value}")

@@ -33,6 +33,8 @@ pub(super) struct Traits {
     is_upper_case: bool,
     is_capitalised: bool,
     is_one_letter: bool,
+    /// As short as the symbol of an element.
+    is_short: bool,
     starts_with_digit: bool,
     ends_with_digit: bool,
     ends_with_s: bool,
@@ -68,6 +70,7 @@ impl Traits {
             is_connector,
             is_upper_case: word != lower && !word.contains(char::is_lowercase),
             is_capitalised: word.starts_with(char::is_uppercase),
+            is_short: word.len() <= 2,
             is_one_letter: matches!(word.as_bytes(), [letter] if letter.is_ascii_alphabetic()),
             starts_with_digit: word.starts_with(|first: char| first.is_ascii_digit()),
             ends_with_digit: word.ends_with(|last: char| last.is_ascii_digit()),
@@ -103,11 +106,26 @@ impl Sentence<'_> {
         self.glued(at).filter(|entry| entry.role.is_some())
     }
 
-    /// Takes in the marks that belong to the word at `start`: `2,4`, `N,N`, `0.5`, `CD4+`, `Ca(2+)`, `5'` and
-    /// `Crohn's`. Returns its key and its end.
+    /// Takes in the marks that belong to the word at `start`: `2,4`, `N,N`, `0.5`, `CD4+`, `Ca(2+)`, `5'`,
+    /// `Crohn's` and the `E.` of `E. coli`. Returns its key and its end.
     fn extend(&self, start: usize, first: &Entry, keys: &mut Interner) -> (u32, usize) {
         let (mut end, mut last, mut added) = (start + 1, first.traits, String::new());
-        while let (Some(mark), Some(next)) = (self.glued(end), self.glued_word(end + 1)) {
+        let is_quoted = || {
+            let is_opening = |token: &Token| {
+                token.is_spaced() && self.entries[token.id() as usize].traits.class == Class::Apostrophe
+            };
+            self.tokens[..start].iter().rev().take(12).any(is_opening)
+        };
+        loop {
+            if last.ends_with_digit
+                && self.has(end, Class::Apostrophe)
+                && !self.has(end + 1, Class::S)
+                && !is_quoted()
+            {
+                added.push('\'');
+                end += 1;
+            }
+            let (Some(mark), Some(next)) = (self.glued(end), self.glued_word(end + 1)) else { break };
             let in_number = last.ends_with_digit && next.traits.starts_with_digit;
             let is_locant =
                 |traits: Traits| traits.is_one_letter || traits.ends_with_digit && traits.starts_with_digit;
@@ -121,16 +139,17 @@ impl Sentence<'_> {
         }
         end = self.take_sign(end, last, first.traits, keys, &mut added);
         if self.has(end, Class::Apostrophe) {
-            let is_possessive = self.has(end + 1, Class::S);
-            let is_quoted = self.tokens[..start].iter().rev().take(12).any(|token| {
-                token.is_spaced() && self.entries[token.id() as usize].traits.class == Class::Apostrophe
-            });
-            end += if is_possessive {
-                2
-            } else {
-                usize::from(!is_quoted && (last.ends_with_digit || last.ends_with_s))
-            };
+            end +=
+                if self.has(end + 1, Class::S) { 2 } else { usize::from(last.ends_with_s && !is_quoted()) };
         }
+        let is_species = |next: &Entry| {
+            next.role == Some(Role::Content)
+                && !next.traits.is_capitalised
+                && !next.traits.ends_with_digit
+                && !next.traits.starts_with_digit
+        };
+        let is_initial = last.is_one_letter && last.is_upper_case && self.has(end, Class::Point);
+        end += usize::from(is_initial && self.entry(end + 1).is_some_and(is_species));
         match added.is_empty() {
             true => (first.key, end),
             false => (keys.intern(&(keys.dictionary().get(first.key).to_owned() + &added)), end),
@@ -165,7 +184,8 @@ impl Sentence<'_> {
             end += 1;
         }
         // The hyphen of `IL-2- and IL-4-induced` or `pre- and postnatal` is no sign.
-        let is_symbol = (last.ends_with_digit || last.is_upper_case) && !first.starts_with_digit;
+        let is_symbol = (last.ends_with_digit || last.is_upper_case || last.is_capitalised && last.is_short)
+            && !first.starts_with_digit;
         let is_suspended =
             self.entry(at + 1).is_some_and(|next| matches!(next.traits.class, Class::AndOr | Class::Comma));
         if end == at
