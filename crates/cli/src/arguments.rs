@@ -120,7 +120,8 @@ pub(crate) struct Run {
     #[arg(long)]
     skip_bad_files: bool,
     /// Stop after this stage
-    #[arg(long, value_name = "STAGE", default_value = "export", value_parser = named::<Stage>(&Stage::ALL.map(Stage::name)), ignore_case = true)]
+    #[arg(long, value_name = "STAGE", default_value = "export", ignore_case = true)]
+    #[arg(value_parser = named::<Stage>(&Stage::ALL.map(Stage::name)))]
     pub until: Stage,
 
     /// The method [default: default]

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 pub enum Kind {
     /// A quantity.
     Number,
-    /// A quantity of which more may only speak for a phrase. It is counted from other candidates' labels, and a model
-    /// free to reward less of it could work out the label that was left out.
+    /// A quantity of which more may only speak for a phrase. It is counted from other candidates' labels, and
+    /// a model free to reward less of it could work out the label that was left out.
     Support,
     /// A quantity from 0 to 1.
     Share,

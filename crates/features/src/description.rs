@@ -41,7 +41,8 @@ impl Description {
     /// The names of the cells that follow the phrase in a line.
     pub const HEADER: &str = "variants\tabbreviation\tfirst_year\tlast_year\tform\trespells_known";
 
-    /// Appends the phrase and the other cells, with tabs between them. No cell can hold a tab, a quote or a `|`.
+    /// Appends the phrase and the other cells, with tabs between them. No cell can hold a tab, a quote or a
+    /// `|`.
     pub(crate) fn write_line(&self, lines: &mut String) {
         let [first, last] = self.years.map(|years| years.map(|year| year.to_string())).unwrap_or_default();
         let (variants, abbreviation) = (self.variants.join("|"), self.abbreviation.as_deref().unwrap_or(""));

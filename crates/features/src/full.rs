@@ -48,8 +48,8 @@ impl Sources<'_> {
     }
 }
 
-/// Writes the table of the default profile's evidence to `path`. It takes one pass over the corpus, whose tokens
-/// `scan.advance` hears of, and then as much again for the rows. The index must not be empty.
+/// Writes the table of the default profile's evidence to `path`. It takes one pass over the corpus, whose
+/// tokens `scan.advance` hears of, and then as much again for the rows. The index must not be empty.
 pub fn full_features(
     scan: Scan,
     selection: &Selection,

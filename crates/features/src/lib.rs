@@ -3,7 +3,8 @@
 //! A [`Scan`] finds the indexed n-grams in the corpus again, in time linear in the corpus. It feeds the
 //! [`Selection`] of candidates and sentences, and then the [`Table`] of evidence, which [`discretize`] turns
 //! into [`Bins`]. What is kept for each row goes to disk beyond the memory budget, and tables are written
-//! and read [`GROUP`] rows at a time. The default profile's word vectors take up to 250 MB more while they are made.
+//! and read [`GROUP`] rows at a time. The default profile's word vectors take up to 250 MB more while they
+//! are made.
 
 mod bins;
 mod column;

@@ -53,8 +53,8 @@ impl Candidate {
         Self { fold: fold as u16, fragment: is_fragment.into(), ..self }
     }
 
-    /// Whether it is an example of what to look for: a known term that the corpus does not use merely as a piece
-    /// of one longer phrase.
+    /// Whether it is an example of what to look for: a known term that the corpus does not use merely as a
+    /// piece of one longer phrase.
     pub fn is_positive(&self) -> bool {
         self.is_known() && self.fragment == 0
     }

@@ -29,7 +29,8 @@ pub(crate) type Vector = [i8; DIMENSIONS];
 
 /// The neighbours of words, while the corpus is scanned.
 pub(crate) struct Neighbours {
-    /// By word id: its number among the words with vectors, and the chance, out of 2³², that an occurrence is sampled.
+    /// By word id: its number among the words with vectors, and the chance, out of 2³², that an occurrence is
+    /// sampled.
     words: Vec<(u32, u32)>,
     chosen: u32,
     pairs: Spill,

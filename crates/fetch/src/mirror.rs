@@ -72,7 +72,8 @@ fn offered(client: &Client, url: &str) -> Result<Vec<Item>, Error> {
     Ok(items.into_iter().filter(|item| Some(item.release.year) == year).collect())
 }
 
-/// Brings `folder` up to date with the mirror at `url`, or with just its `last` files. `log` hears of each step.
+/// Brings `folder` up to date with the mirror at `url`, or with just its `last` files. `log` hears of each
+/// step.
 pub fn fetch(folder: &Path, url: &str, last: Option<usize>, log: &dyn Fn(&str)) -> Result<Summary, Error> {
     let (client, url) = (Client::new(log), url.trim_end_matches('/'));
     let offered = offered(&client, url)?;

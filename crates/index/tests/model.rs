@@ -124,11 +124,19 @@ fn rules() -> Vec<WordRule> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 24,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn any_history_of_files_gives_the_models_counts(
-        files in prop::collection::vec(prop::collection::vec("((cell|Cell|cells|b|é|of|the|was|7)( | | | |-|, )){1,40}", 1..6), 3),
+        files in prop::collection::vec(
+            prop::collection::vec("((cell|Cell|cells|b|é|of|the|was|7)( | | | |-|, )){1,40}", 1..6),
+            3,
+        ),
         history in prop::collection::vec(prop::collection::vec(any::<bool>(), 3), 1..5),
         max_words in 2..=7usize,
         min_count in 1..=3i64,

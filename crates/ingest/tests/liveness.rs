@@ -8,11 +8,19 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn the_highest_remaining_version_of_each_pmid_is_live(
-        files in prop::collection::vec(prop::collection::vec((1..6u64, prop::sample::select(vec![1, 1, 2, 10]), prop::bool::weighted(0.3)), 0..10), 1..4),
+        files in prop::collection::vec(
+            prop::collection::vec((1..6u64, prop::sample::select(vec![1, 1, 2, 10]), prop::bool::weighted(0.3)), 0..10),
+            1..4,
+        ),
     ) {
         let folder = tempfile::tempdir().unwrap();
         let (mut model, mut segments) = (BTreeMap::new(), Vec::new());

@@ -1,4 +1,5 @@
-//! The mean of a linear model, boosted trees and a network. They minimise one loss, so their scores share a scale.
+//! The mean of a linear model, boosted trees and a network. They minimise one loss, so their scores share a
+//! scale.
 
 use serde::{Deserialize, Serialize};
 
@@ -71,7 +72,8 @@ impl Ensemble {
         (Self { linear, trees, network }, convergence)
     }
 
-    /// What the trees and the network each weigh beside the linear model, which is the weakest, and all three's sum.
+    /// What the trees and the network each weigh beside the linear model, which is the weakest, and all
+    /// three's sum.
     fn weights(&self) -> (f64, f64) {
         const WEIGHT: f64 = 2.0;
         (WEIGHT, 1.0 + WEIGHT * (f64::from(self.trees.is_some()) + f64::from(self.network.is_some())))

@@ -1,8 +1,8 @@
 //! Learners that rank unlabelled rows from a few positive ones. It knows nothing of text.
 //!
 //! Rows are bytes, a bin for each column. Training passes over them some hundreds of times, on all threads. It
-//! needs about 60 bytes a row beside them, and trees need a copy of them. Floats are added in a fixed order, so the result is the same
-//! on any number of threads.
+//! needs about 60 bytes a row beside them, and trees need a copy of them. Floats are added in a fixed order,
+//! so the result is the same on any number of threads.
 
 mod boost;
 mod ensemble;

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 /// Rows are scored this many at a time, so that their leaves stay in the nearest cache.
 const BATCH: usize = 1024;
 
-/// Moves the rows of `leaf` whose bin in `column` is above `threshold` to a new leaf. Split `n` makes leaf `n + 1`.
+/// Moves the rows of `leaf` whose bin in `column` is above `threshold` to a new leaf. Split `n` makes leaf `n
+/// + 1`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Split {
     pub leaf: u8,

@@ -83,7 +83,8 @@ impl Snapshot {
         let pairs = || releases.iter().zip(releases.iter().skip(1));
         if let Some((old, new)) = pairs().find(|(a, b)| a.year != b.year) {
             observer.warn(&format!(
-                "the inputs mix the baselines of 20{:02} and 20{:02}; all are used, but each baseline is meant to replace the last",
+                "the inputs mix the baselines of 20{:02} and 20{:02}; all are used, \
+                 but each baseline is meant to replace the last",
                 old.year, new.year
             ));
         }
@@ -92,7 +93,8 @@ impl Snapshot {
             let others =
                 if gaps.len() > 1 { format!(", and {} more gaps", gaps.len() - 1) } else { String::new() };
             observer.warn(&format!(
-                "there is a gap in the file numbers: {:04} is missing, up to {:04}{others}; revisions and deletions may be missed",
+                "there is a gap in the file numbers: {:04} is missing, up to {:04}{others}; \
+                 revisions and deletions may be missed",
                 before.number + 1,
                 after.number - 1
             ));

@@ -1,4 +1,5 @@
-//! What can be true of one occurrence of a phrase. Each mark becomes a column: the share of occurrences with it.
+//! What can be true of one occurrence of a phrase. Each mark becomes a column: the share of occurrences with
+//! it.
 
 use medphrase_index::Match;
 use medphrase_tagger::Coarse;
@@ -65,17 +66,23 @@ macro_rules! marks {
 
 marks! { at;
     Tagged, false, "tagged", "it is in a tagged sentence", at.view.tags.is_some();
-    CaseShown, false, "mid-sentence", "it is in an abstract and does not open its sentence", at.view.shows_case(at.first);
+    CaseShown, false, "mid-sentence", "it is in an abstract and does not open its sentence",
+        at.view.shows_case(at.first);
     Whole, true, "whole", "it is a whole noun phrase", at.is_whole();
-    Opens, true, "opens", "no modifier comes before it", at.view.tags.is_some() && at.view.opens_noun_phrase(at.first);
+    Opens, true, "opens", "no modifier comes before it",
+        at.view.tags.is_some() && at.view.opens_noun_phrase(at.first);
     Closes, true, "closes", "it ends a noun phrase", at.view.closes_noun_phrase(at.last);
     InnerVerb, true, "inner verb", "it holds a verb or an adverb",
         at.any_inner_tag(|tag| tag == Coarse::Verb as u8 || tag == Coarse::Adverb as u8);
-    InnerParticiple, true, "inner participle", "it holds a participle", at.any_inner_tag(|tag| tag == Coarse::Participle as u8);
-    InnerAdjective, true, "inner adjective", "it holds an adjective", at.any_inner_tag(|tag| tag == Coarse::Adjective as u8);
+    InnerParticiple, true, "inner participle", "it holds a participle",
+        at.any_inner_tag(|tag| tag == Coarse::Participle as u8);
+    InnerAdjective, true, "inner adjective", "it holds an adjective",
+        at.any_inner_tag(|tag| tag == Coarse::Adjective as u8);
     CutsLeft, false, "cuts left", "it starts in the middle of a hyphenated word", at.view.is_bound(at.first);
-    CutsRight, false, "cuts right", "it ends in the middle of a hyphenated word", at.view.is_bound(at.last + 1);
-    OneWord, false, "one word", "it is written as one hyphenated word", (at.first + 1..=at.last).all(|place| at.view.is_bound(place));
+    CutsRight, false, "cuts right", "it ends in the middle of a hyphenated word",
+        at.view.is_bound(at.last + 1);
+    OneWord, false, "one word", "it is written as one hyphenated word",
+        (at.first + 1..=at.last).all(|place| at.view.is_bound(place));
     FirstBound, false, "first hyphen", "a hyphen follows its first word", at.view.is_bound(at.first + 1);
     LastBound, false, "last hyphen", "a hyphen precedes its last word", at.view.is_bound(at.last);
     Possessive, false, "possessive", "its first word has a possessive or a sign",
@@ -88,8 +95,10 @@ marks! { at;
         at.view.shows_case(at.first) && at.spelling(at.first).is_capitalised;
     LastCapital, false, "last capital", "its last word is capitalised in an abstract",
         !at.view.is_title && at.spelling(at.last).is_capitalised;
-    FirstSymbol, false, "first symbol", "its first word is an acronym or a symbol", at.spelling(at.first).is_symbol;
-    LastSymbol, false, "last symbol", "its last word is an acronym or a symbol", at.spelling(at.last).is_symbol;
+    FirstSymbol, false, "first symbol", "its first word is an acronym or a symbol",
+        at.spelling(at.first).is_symbol;
+    LastSymbol, false, "last symbol", "its last word is an acronym or a symbol",
+        at.spelling(at.last).is_symbol;
     FirstPlural, false, "first s", "its first word ends in s", at.spelling(at.first).ends_in_s;
     LastPlural, false, "last s", "its last word ends in s", at.spelling(at.last).ends_in_s;
     Defined, false, "abbreviated", "its abbreviation follows it", at.definition().is_some();
@@ -97,18 +106,26 @@ marks! { at;
         at.definitions.iter().any(|long| long.first <= at.first && at.last <= long.last) && at.definition().is_none();
     AroundLongForm, false, "around long form", "an abbreviation stands for only its last words",
         at.definitions.iter().any(|long| long.first > at.first && long.last == at.last);
-    InKnownLeft, false, "ends known", "it is the end of a longer known term", at.any_known(|first, last| first < at.first && last == at.last);
-    InKnownRight, false, "inside known", "a known term holds it and goes on", at.any_known(|first, last| first <= at.first && last > at.last);
+    InKnownLeft, false, "ends known", "it is the end of a longer known term",
+        at.any_known(|first, last| first < at.first && last == at.last);
+    InKnownRight, false, "inside known", "a known term holds it and goes on",
+        at.any_known(|first, last| first <= at.first && last > at.last);
     CrossesLeft, false, "crosses left", "it starts in the middle of a known term",
         at.any_known(|first, last| first < at.first && (at.first..at.last).contains(&last));
     CrossesRight, false, "crosses right", "it ends in the middle of a known term",
         at.any_known(|first, last| last > at.last && (at.first + 1..=at.last).contains(&first));
     BesideKnown, false, "beside known", "it is listed beside a known term",
-        matches!(at.cue_before(), Cue::Comma | Cue::And) && at.any_known(|_, last| last < at.first && last + 2 >= at.first)
-            || matches!(at.cue_after(), Cue::Comma | Cue::And) && at.any_known(|first, _| first > at.last && first <= at.last + 2);
-    NearKnown, false, "near known", "another known term is near it", at.any_known(|first, last| last < at.first || first > at.last);
+        matches!(at.cue_before(), Cue::Comma | Cue::And)
+            && at.any_known(|_, last| last < at.first && last + 2 >= at.first)
+            || matches!(at.cue_after(), Cue::Comma | Cue::And)
+            && at.any_known(|first, _| first > at.last && first <= at.last + 2);
+    NearKnown, false, "near known", "another known term is near it",
+        at.any_known(|first, last| last < at.first || first > at.last);
     Listed, false, "listed", "it is an item of a list",
-        matches!((at.cue_before(), at.cue_after()), (Cue::Comma, Cue::Comma | Cue::And | Cue::Close) | (Cue::Open, Cue::Comma | Cue::Close));
+        matches!(
+            (at.cue_before(), at.cue_after()),
+            (Cue::Comma, Cue::Comma | Cue::And | Cue::Close) | (Cue::Open, Cue::Comma | Cue::Close)
+        );
     AfterThe, false, "after the", "it follows `the`", at.cue_before() == Cue::The;
     AfterA, false, "after a", "it follows `a`", at.cue_before() == Cue::Indefinite;
     AfterOf, false, "after of", "it follows `of`", at.cue_before() == Cue::Of;

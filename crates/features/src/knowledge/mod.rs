@@ -19,9 +19,8 @@ use rayon::prelude::*;
 use self::patterns::{Hashes, Pattern, Words, letters};
 use self::swaps::Swaps;
 use self::table::{Builder, Entry, PatternTable};
-use crate::{FOLDS, Scan, Selection};
-
 use crate::priority::mix;
+use crate::{FOLDS, Scan, Selection};
 
 /// The twin of a pattern that only the known candidates of one fold have.
 fn in_fold(pattern: u64, fold: usize) -> u64 {
@@ -39,8 +38,8 @@ pub(crate) struct Knowledge<'a> {
     hashes: Vec<Hashes>,
     table: PatternTable,
     swaps: Swaps,
-    /// How many whole noun phrases of each fold have each of the patterns that rates are computed for, by hash. Collisions are rare,
-    /// and only blur a rate.
+    /// How many whole noun phrases of each fold have each of the patterns that rates are computed for, by
+    /// hash. Collisions are rare, and only blur a rate.
     candidates: Scratch<u64>,
 }
 

@@ -154,8 +154,9 @@ impl Words<'_> {
         self.content().enumerate().flat_map(with_later)
     }
 
-    /// Calls `emit` with the patterns of a known term of two words or more, each with the place of the word that it
-    /// leaves open, if any. A pattern that needs a word that is not `in_corpus` can match nothing, and is skipped.
+    /// Calls `emit` with the patterns of a known term of two words or more, each with the place of the word
+    /// that it leaves open, if any. A pattern that needs a word that is not `in_corpus` can match nothing,
+    /// and is skipped.
     pub fn for_each_pattern(
         self,
         in_corpus: impl Fn(usize) -> bool,

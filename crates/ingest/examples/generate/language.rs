@@ -32,7 +32,7 @@ pub fn push_stem(mut number: u64, text: &mut String) {
 }
 
 fn push_word(random: &mut Rng, endings: &[&str], text: &mut String) {
-    let word = rank(random, 300.0, 0.75);
+    let word = rank(random, 70.0, 0.62);
     push_stem(word, text);
     text.push_str(endings[word as usize / 7 % endings.len()]);
 }

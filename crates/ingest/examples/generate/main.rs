@@ -37,7 +37,7 @@ fn push_apparatus(random: &mut Rng, authors: &mut String, references: &mut Strin
             random.u32(..100_000)
         )?;
     }
-    for _ in 0..random.usize(..16) {
+    for _ in 0..random.usize(..19) {
         references.push_str("\n        <Reference>\n          <Citation>");
         push_term(rank(random, 300.0, 1.0), references);
         write!(

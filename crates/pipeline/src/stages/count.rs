@@ -52,7 +52,8 @@ fn departed(job: &Job, runs: &[Run]) -> Result<BTreeSet<Fingerprint>> {
     Ok(&runs.iter().flat_map(Run::segments).collect() - &members(job)?)
 }
 
-/// The stored runs of one rule. Those that were merged into another, or that cannot serve this corpus, are removed.
+/// The stored runs of one rule. Those that were merged into another, or that cannot serve this corpus, are
+/// removed.
 fn usable_runs(job: &Job, prefix: &str) -> Result<Vec<Run>> {
     let (work, members) = (job.products.work, members(job)?);
     let names = work.files_of(Stage::Count)?.into_iter().filter(|name| name.starts_with(prefix));

@@ -37,7 +37,8 @@ fn finding(evidence: &Evidence, column: &Column) -> String {
     format!("{meaning}: {value}")
 }
 
-/// What raised a candidate most, and what lowered it most. Columns that read alike, as a vector's do, are added up.
+/// What raised a candidate most, and what lowered it most. Columns that read alike, as a vector's do, are
+/// added up.
 pub(super) fn reasons<'a>(evidence: impl Iterator<Item = (&'a Evidence, &'a Column)>) -> [Vec<Reason>; 2] {
     let mut all: Vec<Reason> = Vec::new();
     for (evidence, column) in evidence {

@@ -117,7 +117,8 @@ impl Tagger for Bridge {
         let mut outcome = self.converse(&mut process, &lines, &mut answers);
         let stderr = process.stop();
 
-        // A lost or moved line shifts later answers, which shows if the tagger repeats the words that it is given.
+        // A lost or moved line shifts later answers, which shows if the tagger repeats the words that it is
+        // given.
         let echoed: Vec<bool> =
             lines.iter().zip(&answers).map(|(line, answer)| echoes(line, answer)).collect();
         let repeats_words = 4 * echoed.iter().filter(|&&echoes| echoes).count() > echoed.len();
