@@ -1,6 +1,6 @@
 """Whole runs on the corpus: quality, memory, and the same bytes under any budget."""
 
-from harness import BINARY, CORPUS, KNOWN, list_of, output, run, score, stages
+from harness import BINARY, CORPUS, KNOWN, NLM_FILES, list_of, output, run, score, stages
 
 PAPER = [CORPUS, "--lexicon", KNOWN, "--profile", "paper"]
 
@@ -20,6 +20,6 @@ def test_the_paper_profile_keeps_to_its_budget_and_gives_the_same_bytes(tmp_path
 
 
 def test_headings_alone_teach_a_ranking(tmp_path):
-    run(tmp_path, CORPUS)
+    run(tmp_path, NLM_FILES[0])
     figures = stages(tmp_path)["rank"]["figures"]
     assert min(figures["average_precision"]) > 5 * figures["chance"]

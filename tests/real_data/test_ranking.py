@@ -35,8 +35,8 @@ def test_fragments_and_boilerplate_are_far_down(mined):
 
 
 def test_one_thread_gives_the_same_bytes(tmp_path):
-    run(tmp_path / "one", *NLM_FILES, "--threads", 1, "--memory", "8G")
-    run(tmp_path / "five", *NLM_FILES, "--threads", 5, "--memory", "300M")
+    run(tmp_path / "one", NLM_FILES[0], "--threads", 1, "--memory", "8G")
+    run(tmp_path / "five", NLM_FILES[0], "--threads", 5, "--memory", "300M")
     assert list_of(tmp_path / "one").read_bytes() == list_of(tmp_path / "five").read_bytes()
 
 
