@@ -1,10 +1,11 @@
 //! Kills, signals, damage and full disks.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use crate::support::{Desk, SAMPLE};
 use crate::updates::random_update;
@@ -16,6 +17,16 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 fn start(desk: &Desk, arguments: &str) -> Child {
     desk.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// When each segment and each block's tags were written.
+fn finished_tasks(desk: &Desk) -> HashMap<PathBuf, SystemTime> {
+    let folders =
+        ["work/ingest", "work/tag"].map(|name| desk.path(name)).into_iter().filter(|path| path.exists());
+    let is_task =
+        |path: &PathBuf| path.parent().unwrap().ends_with("ingest") || path.file_name().unwrap().len() > 32;
+    let files = folders.flat_map(|folder| files_under(&folder)).filter(is_task);
+    files.map(|path| (path.clone(), path.metadata().unwrap().modified().unwrap())).collect()
 }
 
 /// `MEDPHRASE_KILLS=200` gives the long form.
@@ -36,13 +47,28 @@ fn a_run_killed_at_any_moment_resumes_to_the_same_bytes() {
         // Waiting for the end of each stage in turn spreads the kills over all of them.
         let mut run = start(&desk, "run in");
         let mut log = std::io::BufReader::new(run.stderr.take().unwrap()).lines();
-        log.by_ref().take(round % 9).for_each(drop);
+        let stage_of =
+            |line: String| Some(line.split_whitespace().nth(1)?.to_owned()).filter(|_| line.contains(" s  "));
+        let mut finished: Vec<_> =
+            log.by_ref().take(round % 9).filter_map(|line| stage_of(line.unwrap())).collect();
         sleep(Duration::from_micros(random.u64(..12_000)));
         run.kill().unwrap();
         killed += usize::from(!run.wait().unwrap().success());
         let found = fs::read_to_string(desk.path("work/out/candidates.tsv")).ok();
+        let tasks = finished_tasks(&desk);
 
-        desk.ok("run in");
+        let resumed = desk.ok("run in");
+        // A stage is in flight until the manifest has it, which is just after its line in the log.
+        finished.pop();
+        assert!(
+            !resumed.stages_run().iter().any(|stage| finished.contains(&stage.to_string())),
+            "round {round}"
+        );
+        assert!(
+            finished_tasks(&desk)
+                .iter()
+                .all(|(path, time)| tasks.get(path).is_none_or(|first| first == time))
+        );
         desk.ok("run in --work fresh");
         let new = Some(desk.list("fresh"));
         fs::remove_dir_all(desk.path("fresh")).unwrap();

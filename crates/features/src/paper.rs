@@ -83,10 +83,11 @@ pub fn paper_features(
 /// Spills each occurrence that is among its candidate's best so far, which covers the best of all.
 fn gather(scan: Scan, selection: &Selection, tags: &TagFiles, budget: Budget, spill: &Spill) -> Result<()> {
     let mut slots = Scratch::<u64>::zeroed(scan.index.rows() as usize * EXAMPLES, budget.share(4))?;
-    let leaders = Leaders { slots: slots.atomics(), each: EXAMPLES };
-    scan.map_blocks(|number, block| {
+    let leaders = Leaders { slots: slots.atomics(), each: EXAMPLES, stride: EXAMPLES };
+    scan.map_blocks(budget, |block| {
+        let number = block.number;
         let (codes, mut spill) = (tags.codes(number, block.text.tokens.len())?, spill.writer());
-        scan.read(number, block, selection.sentences_of(number), |sentence| {
+        block.read(selection.sentences_of(number), |sentence| {
             let codes = &codes[block.text.span(sentence.number..sentence.number + 1)];
             let tag = |token: u32| codes.get(token as usize).copied().unwrap_or(UNTAGGED);
             for found in sentence.matches.iter().filter(|found| leaders.offer(found.row, sentence.priority)) {

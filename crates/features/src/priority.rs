@@ -14,6 +14,8 @@ pub(crate) fn mix(mut value: u64) -> u64 {
 pub(crate) struct Leaders<'a> {
     pub slots: &'a [AtomicU64],
     pub each: usize,
+    /// How many slots each row has, of which its leaders are the first.
+    pub stride: usize,
 }
 
 impl Leaders<'_> {
@@ -23,7 +25,7 @@ impl Leaders<'_> {
         if !self.admits(row, priority) {
             return false;
         }
-        for slot in &self.slots[row as usize * self.each..][..self.each] {
+        for slot in &self.slots[row as usize * self.stride..][..self.each] {
             let displaced = slot.fetch_max(priority, Relaxed);
             if displaced == priority {
                 break;
@@ -36,6 +38,6 @@ impl Leaders<'_> {
     /// Whether `priority` is as high as the row's last leader.
     #[inline]
     pub fn admits(&self, row: u32, priority: u64) -> bool {
-        priority >= self.slots[(row as usize + 1) * self.each - 1].load(Relaxed)
+        priority >= self.slots[row as usize * self.stride + self.each - 1].load(Relaxed)
     }
 }

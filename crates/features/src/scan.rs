@@ -1,9 +1,9 @@
 //! Reads the corpus again, sentence by sentence, with the indexed n-grams marked.
 
-use medphrase_index::{Finder, Index, Match};
+use medphrase_index::{Finder, Index, Match, Trie};
 use medphrase_ingest::{Block, LiveBlock, RecordInfo};
-use medphrase_store::{Advance, Result};
-use medphrase_text::{Dictionary, Word, WordRule};
+use medphrase_store::{Advance, Budget, Result};
+use medphrase_text::{Dictionary, Tokenized, Word, WordRule};
 use rayon::prelude::*;
 use roaring::RoaringBitmap;
 
@@ -36,35 +36,49 @@ pub(crate) struct Sentence<'a> {
     pub matches: &'a [Match],
 }
 
+/// A block in a pass over the corpus.
+pub(crate) struct Stretch<'a> {
+    scan: &'a Scan<'a>,
+    trie: &'a Trie,
+    /// Its position among the blocks of the scan.
+    pub number: usize,
+    pub text: &'a Tokenized,
+    records: &'a [RecordInfo],
+}
+
 impl Scan<'_> {
-    /// Runs `job` on each block, on all threads.
+    /// Runs `job` on each block, on all threads. It takes a quarter of the budget.
     pub(crate) fn map_blocks<T: Send>(
         &self,
-        job: impl Fn(usize, &Block) -> Result<T> + Sync,
+        budget: Budget,
+        job: impl Fn(&Stretch) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
+        let trie = &Trie::new(self.index, budget.share(4))?;
         let run = |(number, block): (usize, &LiveBlock)| {
-            let outcome = job(number, &block.segment().block(block.number)?);
+            let Block { text, records } = &block.segment().block(block.number)?;
+            let outcome = job(&Stretch { scan: self, trie, number, text, records });
             (self.advance)(block.summary.tokens.into());
             outcome
         };
         self.blocks.par_iter().with_max_len(1).enumerate().map(run).collect()
     }
+}
 
-    /// Visits the live sentences of block `number`, or just those `within` a set.
-    pub(crate) fn read(
+impl Stretch<'_> {
+    /// Visits its live sentences, or just those `within` a set.
+    pub fn read(
         &self,
-        number: usize,
-        block: &Block,
         within: Option<&RoaringBitmap>,
         mut visit: impl FnMut(&Sentence) -> Result<()>,
     ) -> Result<()> {
-        let (mut reader, mut finder) = (self.rule.reader(&block.text.dictionary), Finder::new(self.index));
+        let Self { scan, trie, number, text, records } = *self;
+        let (mut reader, mut finder) = (scan.rule.reader(&text.dictionary), Finder::new(scan.index, trie));
         let (mut words, mut matches) = (Vec::new(), Vec::new());
-        for record in self.blocks[number].live().map(|record| &block.records[record as usize]) {
-            let seeded = mix(record.hash ^ mix(self.seed));
+        for record in scan.blocks[number].live().map(|record| &records[record as usize]) {
+            let seeded = mix(record.hash ^ mix(scan.seed));
             for (place, number) in (0..).zip(record.sentences()) {
                 if within.is_none_or(|sentences| sentences.contains(number)) {
-                    reader.read(block.text.sentence(number), &mut words);
+                    reader.read(text.sentence(number), &mut words);
                     finder.find(reader.keys(), &words, &mut matches);
                     let priority = mix(seeded.wrapping_add(place));
                     visit(&Sentence {

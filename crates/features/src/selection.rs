@@ -17,6 +17,22 @@ pub const SELECTION_FORMAT: Format = Format { kind: *b"selected", version: 1 };
 /// The paper samples up to this many sentences for each known phrase.
 const SENTENCES_A_KNOWN_PHRASE: usize = 5;
 
+/// A set of rows with a bit for each, which a scan tests several times faster than a compressed one.
+pub(crate) struct RowSet(Vec<u64>);
+
+impl RowSet {
+    pub fn new(rows: &RoaringBitmap) -> Self {
+        let mut bits = vec![0; rows.max().map_or(0, |last| last as usize / 64 + 1)];
+        rows.iter().for_each(|row| bits[row as usize / 64] |= 1 << (row % 64));
+        Self(bits)
+    }
+
+    #[inline]
+    pub fn contains(&self, row: u32) -> bool {
+        self.0.get(row as usize / 64).is_some_and(|bits| bits >> (row % 64) & 1 == 1)
+    }
+}
+
 /// The candidates, as rows of an index.
 pub struct Selection {
     /// The rows that are known terms. All are candidates.
@@ -73,9 +89,10 @@ impl Selection {
         budget: Budget,
     ) -> Result<(Vec<RoaringBitmap>, RoaringBitmap)> {
         let mut slots = Scratch::<u64>::zeroed(scan.index.rows() as usize * each, budget.share(4))?;
-        let leaders = Leaders { slots: slots.atomics(), each };
-        scan.map_blocks(|number, block| {
-            scan.read(number, block, self.sentences_of(number), |sentence| {
+        let rows = RowSet::new(rows);
+        let leaders = Leaders { slots: slots.atomics(), each, stride: each };
+        scan.map_blocks(budget, |block| {
+            block.read(self.sentences_of(block.number), |sentence| {
                 for found in sentence.matches.iter().filter(|found| rows.contains(found.row)) {
                     leaders.offer(found.row, sentence.priority);
                 }
@@ -83,9 +100,9 @@ impl Selection {
             })
         })?;
         let all_held = Mutex::new(RoaringBitmap::new());
-        let sentences = scan.map_blocks(|number, block| {
+        let sentences = scan.map_blocks(budget, |block| {
             let (mut chosen, mut held) = (RoaringBitmap::new(), Vec::new());
-            scan.read(number, block, self.sentences_of(number), |sentence| {
+            block.read(self.sentences_of(block.number), |sentence| {
                 let found = sentence.matches.iter().map(|found| found.row);
                 if found.clone().any(|row| rows.contains(row) && leaders.admits(row, sentence.priority)) {
                     chosen.insert(sentence.number);

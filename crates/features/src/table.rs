@@ -146,10 +146,15 @@ impl TableWriter {
         let mut planes = vec![0u8; 4 * group.values.len()];
         for (start, tile) in (0..).step_by(TILE).zip(group.values.chunks(TILE * width)) {
             for (column, planes) in planes.chunks_mut(4 * rows).enumerate() {
-                for (row, value) in (start..).zip(tile[column..].iter().step_by(width)) {
-                    (0..4)
-                        .zip(value.to_le_bytes())
-                        .for_each(|(plane, byte)| planes[plane * rows + row] = byte);
+                let mut bits = [0; TILE];
+                bits.iter_mut()
+                    .zip(tile.chunks_exact(width))
+                    .for_each(|(bits, row)| *bits = row[column].to_bits());
+                for (shift, plane) in (0..).step_by(8).zip(planes.chunks_mut(rows)) {
+                    plane[start..]
+                        .iter_mut()
+                        .zip(bits)
+                        .for_each(|(byte, bits)| *byte = (bits >> shift) as u8);
                 }
             }
         }

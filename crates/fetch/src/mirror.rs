@@ -3,11 +3,11 @@
 //! A new year's files gather in a hidden folder. When its baseline is whole, the old files move to another.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use medphrase_ingest::{Release, md5_of, sidecar_of};
-use medphrase_store::{IoContext, write_atomically};
+use medphrase_store::{IoContext, try_lock, write_atomically};
 
 use crate::client::Client;
 use crate::{Error, Summary};
@@ -80,15 +80,7 @@ pub fn fetch(folder: &Path, url: &str, last: Option<usize>, log: &dyn Fn(&str)) 
     let year = offered.first().ok_or_else(|| Error::NothingListed(url.into()))?.release.year;
 
     fs::create_dir_all(folder).trying_to("create", folder)?;
-    let lock = File::options()
-        .append(true)
-        .create(true)
-        .open(folder.join(".fetch.lock"))
-        .trying_to("write in", folder)?;
-    match lock.try_lock() {
-        Err(TryLockError::WouldBlock) => return Err(Error::Locked(folder.to_owned())),
-        locked => locked.trying_to("lock", folder)?,
-    }
+    let _lock = try_lock(folder, ".fetch.lock")?.ok_or_else(|| Error::Locked(folder.to_owned()))?;
     let outdated: Vec<Item> =
         items_under(folder).into_iter().filter(|item| item.release.year != year).collect();
     if let Some(newer) = outdated.iter().find(|item| item.release.year > year) {

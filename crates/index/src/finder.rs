@@ -1,10 +1,9 @@
 //! Finds the indexed n-grams in running text.
 
-use fst::raw::{CompiledAddr, Node, Output};
 use medphrase_text::{Dictionary, Role, Word};
 
-use crate::Index;
-use crate::index::{Partition, key_width};
+use crate::trie::Step;
+use crate::{Index, Trie};
 
 /// An occurrence of an indexed n-gram in a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,91 +16,67 @@ pub struct Match {
     pub last: u32,
 }
 
-/// A place in a partition's FST.
+/// An n-gram that is being read.
 #[derive(Clone, Copy)]
-struct State<'a> {
-    partition: &'a Partition,
-    address: CompiledAddr,
-    output: Output,
-}
-
-#[derive(Clone, Copy)]
-struct Known<'a> {
-    id: u32,
-    /// Where the n-grams that begin with the word go on, if there are any.
-    after: Option<State<'a>>,
+struct Walk<'a> {
+    first: u32,
+    table: &'a [Step],
+    next: Step,
 }
 
 /// Looks up the words of one [`WordReader`](medphrase_text::WordReader), each only once.
 pub struct Finder<'a> {
     index: &'a Index,
-    width: usize,
-    /// By key; `None` for a word that the index lacks.
-    words: Vec<Option<Known<'a>>>,
+    trie: &'a Trie,
+    /// By key: the word's id and the steps of the n-grams that it may begin, unless the index lacks it.
+    words: Vec<Option<(u32, &'a [Step])>>,
+    walks: Vec<Walk<'a>>,
 }
 
 impl<'a> Finder<'a> {
     /// A finder that has seen no words yet.
-    pub fn new(index: &'a Index) -> Self {
-        Self { index, width: key_width(index.vocabulary()), words: Vec::new() }
+    pub fn new(index: &'a Index, trie: &'a Trie) -> Self {
+        Self { index, trie, words: Vec::new(), walks: Vec::new() }
     }
 
     /// The index's id of a word that [`find`](Self::find) was given.
     #[inline]
     pub fn id(&self, word: &Word) -> Option<u32> {
-        self.words[word.key as usize].map(|known| known.id)
+        self.words[word.key as usize].map(|(id, _)| id)
     }
 
     /// Replaces `matches` with those of a sentence, ordered by first word and then by length.
     pub fn find(&mut self, keys: &Dictionary, words: &[Word], matches: &mut Vec<Match>) {
         for key in self.words.len() as u32..keys.len() as u32 {
-            self.words.push(self.look_up(keys.get(key)));
+            let id = self.index.word_id(keys.get(key));
+            self.words.push(id.map(|id| (id, self.trie.table(self.index.partition_of(id)))));
         }
+        let known = |word: &Word| self.words[word.key as usize];
+        let step = |first: u32, from: u32, depth: u16| {
+            let next = words.get(first as usize + usize::from(depth)).filter(|next| next.continues)?;
+            Some(Step { from, word: known(next)?.0, depth, ..Step::default() })
+        };
+        let start = |(first, word): (u32, &Word)| {
+            let (id, table) = known(word).filter(|_| word.role == Role::Content)?;
+            Some(Walk { first, table, next: step(first, id, 1)? })
+        };
+        self.walks.extend((0..).zip(words).filter_map(start));
         matches.clear();
-        for (first, word) in words.iter().enumerate() {
-            if word.role != Role::Content || !words.get(first + 1).is_some_and(|next| next.continues) {
-                continue;
-            }
-            let Some(Known { after: Some(state), .. }) = self.words[word.key as usize] else { continue };
-            let (mut node, mut output) = (state.partition.fst.node(state.address), state.output);
-            for (last, next) in
-                words.iter().enumerate().skip(first + 1).take_while(|(_, next)| next.continues)
-            {
-                let Some(reached) = self.id(next).and_then(|id| self.step(state.partition, node, output, id))
-                else {
-                    break;
-                };
-                (node, output) = reached;
-                if node.is_final() && next.role == Role::Content {
-                    let row = state.partition.first_row + output.cat(node.final_output()).value() as u32;
-                    matches.push(Match { row, first: first as u32, last: last as u32 });
+        while !self.walks.is_empty() {
+            // These reads depend on nothing, so their cache misses overlap.
+            std::hint::black_box(
+                self.walks.iter().fold(0, |any, walk| any | walk.table[walk.next.home(walk.table)].to),
+            );
+            self.walks.retain_mut(|Walk { first, table, next }| {
+                let taken = table[next.slot(table)];
+                let last = *first + u32::from(taken.depth);
+                if taken.is_row != 0 && words[last as usize].role == Role::Content {
+                    matches.push(Match { row: taken.to, first: *first, last });
                 }
-            }
+                taken.goes_on != 0
+                    && step(*first, taken.to, taken.depth + 1).map(|step| *next = step).is_some()
+            });
         }
-    }
-
-    fn look_up(&self, key: &str) -> Option<Known<'a>> {
-        let id = self.index.word_id(key)?;
-        let partition = self.index.partition_of(id);
-        let after = self.step(partition, partition.fst.root(), Output::zero(), id);
-        Some(Known {
-            id,
-            after: after.map(|(node, output)| State { partition, address: node.addr(), output }),
-        })
-    }
-
-    #[inline]
-    fn step(
-        &self,
-        partition: &'a Partition,
-        mut node: Node<'a>,
-        mut output: Output,
-        word: u32,
-    ) -> Option<(Node<'a>, Output)> {
-        for &byte in &word.to_be_bytes()[4 - self.width..] {
-            let transition = node.transition(node.find_input(byte)?);
-            (node, output) = (partition.fst.node(transition.addr), output.cat(transition.out));
-        }
-        Some((node, output))
+        matches.sort_unstable_by_key(|found| u64::from(found.first) << 32 | u64::from(found.last));
     }
 }

@@ -30,10 +30,10 @@ pub(crate) struct Meta {
 
 /// The n-grams whose first words lie in one range.
 pub(crate) struct Partition {
-    pub first_word: u32,
+    first_word: u32,
     pub first_row: u32,
     /// From the ids of an n-gram's words to its row, less `first_row`.
-    pub fst: Fst<Array<u8>>,
+    fst: Fst<Array<u8>>,
     words: Array<u32>,
     word_starts: Array<u32>,
     tallies: Array<Tally>,
@@ -161,7 +161,7 @@ impl Index {
 
     /// The number of the n-gram with these words.
     pub fn find(&self, words: &[u32]) -> Option<u32> {
-        let partition = self.partition_of(*words.first()?);
+        let partition = &self.partitions[self.partition_of(*words.first()?)];
         let (mut key, mut length) = ([0; 4 * medphrase_text::MAX_WORDS], 0);
         for byte in key_bytes(words, key_width(self.vocabulary())) {
             *key.get_mut(length)? = byte;
@@ -175,7 +175,7 @@ impl Index {
         self.find(&key.split(' ').map(|word| self.word_id(word)).collect::<Option<Vec<_>>>()?)
     }
 
-    pub(crate) fn partition_of(&self, first_word: u32) -> &Partition {
-        &self.partitions[self.partitions.partition_point(|part| part.first_word <= first_word) - 1]
+    pub(crate) fn partition_of(&self, first_word: u32) -> usize {
+        self.partitions.partition_point(|part| part.first_word <= first_word) - 1
     }
 }

@@ -10,9 +10,11 @@ mod build;
 mod finder;
 mod index;
 mod statistics;
+mod trie;
 
 pub use build::build;
 pub use finder::{Finder, Match};
 pub use index::{FORMAT, Index, Row, Summary, WordCounts};
 pub use medphrase_ngram::Tally;
 pub use statistics::{STATISTICS, association};
+pub use trie::Trie;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use medphrase_index::{Finder, Index, Tally, build};
+use medphrase_index::{Finder, Index, Tally, Trie, build};
 use medphrase_ingest::{Corpus, Segment, ingest};
 use medphrase_ngram::{Run, compact, plan};
 use medphrase_store::{Budget, Fingerprint};
@@ -104,9 +104,11 @@ fn check(rule: &WordRule, files: &[Vec<String>], history: &[Vec<bool>], max_word
 /// A second scan finds each row as often as it was counted, and its statistics are finite.
 fn check_finder(rule: &WordRule, corpus: &Corpus, index: &Index) {
     let (mut seen, mut words, mut matches) = (vec![0; index.rows() as usize], Vec::new(), Vec::new());
+    let trie =
+        Trie::new(index, medphrase_store::Budget { bytes: 1 << 20, folder: &std::env::temp_dir() }).unwrap();
     for block in corpus.blocks() {
         let text = block.segment().block(block.number).unwrap().text;
-        let (mut reader, mut finder) = (rule.reader(&text.dictionary), Finder::new(index));
+        let (mut reader, mut finder) = (rule.reader(&text.dictionary), Finder::new(index, &trie));
         for sentence in 0..text.sentence_ends.len() as u32 {
             reader.read(text.sentence(sentence), &mut words);
             finder.find(reader.keys(), &words, &mut matches);

@@ -74,6 +74,11 @@ impl Corpus {
         self.members.iter().map(|member| member.live.len()).sum()
     }
 
+    /// How many tokens a pass over its [`blocks`](Self::blocks) reads.
+    pub fn tokens(&self) -> u64 {
+        self.blocks().iter().map(|block| u64::from(block.summary.tokens)).sum()
+    }
+
     /// The blocks that hold live records, in order.
     pub fn blocks(&self) -> Vec<LiveBlock<'_>> {
         let blocks = self.members.iter().flat_map(|member| {

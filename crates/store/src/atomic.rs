@@ -1,6 +1,6 @@
-//! Writes that a crash cannot leave half done.
+//! Writes that neither a crash nor a second writer can leave half done.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -36,6 +36,16 @@ pub(crate) fn publish(file: NamedTempFile, path: &Path) -> Result<()> {
 
 fn sync(path: &Path) -> Result<()> {
     File::open(path).and_then(|file| file.sync_all()).trying_to("write", path)
+}
+
+/// Takes the lock file `name` of a folder, until the result is dropped. `None` if another process holds it.
+pub fn try_lock(folder: &Path, name: &str) -> Result<Option<File>> {
+    let lock =
+        File::options().append(true).create(true).open(folder.join(name)).trying_to("write in", folder)?;
+    match lock.try_lock() {
+        Err(TryLockError::WouldBlock) => Ok(None),
+        locked => locked.trying_to("lock", folder).map(|()| Some(lock)),
+    }
 }
 
 /// Replaces the file at `path`, so that a reader finds the old bytes or the new.

@@ -14,7 +14,7 @@ mod spill;
 pub mod varint;
 mod writer;
 
-pub use atomic::{TEMPORARY_PREFIX, replace_folder, write_atomically};
+pub use atomic::{TEMPORARY_PREFIX, replace_folder, try_lock, write_atomically};
 pub use error::{Error, IoContext, Result};
 pub use fingerprint::Fingerprint;
 pub use format::Format;

@@ -2,10 +2,11 @@
 //! what needs all of them.
 
 use std::cmp::Reverse;
+use std::hint::black_box;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use medphrase_index::{Index, Match};
-use medphrase_ingest::{Annotation, Block, LiveBlock};
+use medphrase_ingest::{Annotation, LiveBlock};
 use medphrase_store::{Budget, Result, Scratch, Spill};
 use medphrase_text::{Role, Tokenizer, Word};
 
@@ -15,6 +16,8 @@ use super::occurrence::{Seen, encode};
 use super::usage::{BlockUsage, USES, Usage};
 use super::view::{Tables, View};
 use crate::priority::Leaders;
+use crate::scan::Stretch;
+use crate::selection::RowSet;
 use crate::table::EXAMPLES;
 use crate::vectors::Neighbours;
 use crate::{GROUP, Scan, Selection, TagFiles};
@@ -30,26 +33,29 @@ fn threshold(occurrences: i64) -> u64 {
 /// What the scan found.
 pub(crate) struct Gathered {
     occurrences: Spill,
-    leaders: Scratch<u64>,
-    /// For each row, from the low bits up: its last year, the complement of its first year, how often it is a
-    /// keyword, whether it is too frequent to keep whole, and whether it is ever a whole noun phrase.
-    totals: Scratch<u64>,
+    /// For each row its leaders and then its totals, so that an occurrence costs one cache miss. The totals
+    /// are, from the low bits up: its last year, the complement of its first year, how often it is a keyword,
+    /// whether it is ever a whole noun phrase, and the high bits of its [`threshold`].
+    rows: Scratch<u64>,
     pub usage: Usage,
 }
 
 const YEAR: u64 = 0xffff;
-const WHOLE: u64 = 1 << 63;
-const FREQUENT: u64 = 1 << 62;
+const KEYWORD: u64 = 1 << 32;
+const WHOLE: u64 = 1 << 47;
+const THRESHOLD: u64 = 0xffff << 48;
+const ROW: usize = EXAMPLES + 1;
 
 /// What the threads of the scan write to.
 struct Shared<'a> {
     scan: Scan<'a>,
     selection: &'a Selection,
+    known: RowSet,
+    candidates: RowSet,
     tags: &'a TagFiles,
     neighbours: &'a Neighbours,
     occurrences: &'a Spill,
     leaders: Leaders<'a>,
-    totals: &'a [AtomicU64],
     usage: &'a [AtomicU64],
 }
 
@@ -61,31 +67,29 @@ impl Gathered {
         neighbours: &Neighbours,
         budget: Budget,
     ) -> Result<Self> {
-        let (rows, share) = (scan.index.rows() as usize, budget.share(16));
-        let occurrences = Spill::new(rows.div_ceil(GROUP as usize), budget.share(8))?;
-        let (mut leaders, mut totals) =
-            (Scratch::zeroed(rows * EXAMPLES, share)?, Scratch::zeroed(rows, share)?);
-        // Marked here, beside what the scan reads anyway, it spares most matches a look at the index.
-        let frequent = (0..)
-            .zip(totals.iter_mut())
-            .filter(|&(row, _)| scan.index.row(row).tally.occurrences > SAMPLE as i64);
-        frequent.for_each(|(_, total)| *total = FREQUENT);
+        let (count, share) = (scan.index.rows() as usize, budget.share(16));
+        let occurrences = Spill::new(count.div_ceil(GROUP as usize), budget.share(8))?;
+        let mut rows = Scratch::zeroed(count * ROW, budget.share(8))?;
+        for (row, slots) in (0..).zip(rows.chunks_mut(ROW)) {
+            slots[EXAMPLES] = threshold(scan.index.row(row).tally.occurrences) & THRESHOLD;
+        }
         let mut usage = Scratch::zeroed(scan.index.vocabulary() * USES, share)?;
         let shared = Shared {
             scan,
             selection,
+            known: RowSet::new(&selection.known),
+            candidates: RowSet::new(&selection.candidates),
             tags,
             neighbours,
             occurrences: &occurrences,
-            leaders: Leaders { slots: leaders.atomics(), each: EXAMPLES },
-            totals: totals.atomics(),
+            leaders: Leaders { slots: rows.atomics(), each: EXAMPLES, stride: ROW },
             usage: usage.atomics(),
         };
-        scan.map_blocks(|number, block| {
-            shared.count_keywords(&scan.blocks[number])?;
-            shared.read(number, block)
+        scan.map_blocks(budget, |block| {
+            shared.count_keywords(&scan.blocks[block.number])?;
+            shared.read(block)
         })?;
-        Ok(Self { occurrences, leaders, totals, usage: Usage(usage) })
+        Ok(Self { occurrences, rows, usage: Usage(usage) })
     }
 
     /// Calls `visit` with the sampled occurrences of each candidate of a group, best sentence first.
@@ -105,7 +109,7 @@ impl Gathered {
         for places in places.chunk_by(|a, b| a >> 48 == b >> 48) {
             let row = group as u32 * GROUP + (places[0] >> 48) as u32;
             // What only led for a while was spilled by chance of timing, and must not count.
-            let last_leader = self.leaders[(row as usize + 1) * EXAMPLES - 1];
+            let last_leader = self.rows[row as usize * ROW + EXAMPLES - 1];
             let lowest = threshold(index.row(row).tally.occurrences).min(last_leader);
             sample.clear();
             sample.extend(
@@ -120,29 +124,33 @@ impl Gathered {
 
     /// The first and last year in which a row occurs, if any of its records has a year.
     pub fn years(&self, row: u32) -> Option<[u16; 2]> {
-        let total = self.totals[row as usize];
+        let total = self.totals(row);
         (total & YEAR != 0).then_some([!(total >> 16) as u16, total as u16])
     }
 
     /// How often authors gave a row as a keyword.
     pub fn keywords(&self, row: u32) -> u32 {
-        ((self.totals[row as usize] & !(WHOLE | FREQUENT)) >> 32) as u32
+        (self.totals(row) % WHOLE / KEYWORD) as u32
     }
 
     /// Whether a row is ever a whole noun phrase.
     pub fn stands_whole(&self, row: u32) -> bool {
-        self.totals[row as usize] & WHOLE != 0
+        self.totals(row) & WHOLE != 0
+    }
+
+    fn totals(&self, row: u32) -> u64 {
+        self.rows[row as usize * ROW + EXAMPLES]
     }
 }
 
 impl Shared<'_> {
-    fn read(&self, number: usize, block: &Block) -> Result<()> {
-        let (text, index) = (&block.text, self.scan.index);
+    fn read(&self, block: &Stretch) -> Result<()> {
+        let (number, text) = (block.number, block.text);
         let codes = self.tags.coarse_codes(number, text.tokens.len())?;
         let (mut tables, mut usage) = (Tables::new(&text.dictionary), BlockUsage::default());
         let (mut spill, mut neighbours) = (self.occurrences.writer(), self.neighbours.writer());
         let (mut known, mut defined, mut spelled, mut record) = Default::default();
-        self.scan.read(number, block, None, |sentence| {
+        block.read(None, |sentence| {
             tables.learn(sentence.keys);
             let span = text.span(sentence.number..sentence.number + 1);
             let is_tagged =
@@ -165,15 +173,14 @@ impl Shared<'_> {
             }
             refill(
                 &mut known,
-                sentence
-                    .matches
-                    .iter()
-                    .copied()
-                    .filter(|found: &Match| self.selection.known.contains(found.row)),
+                sentence.matches.iter().copied().filter(|found: &Match| self.known.contains(found.row)),
             );
             refill(&mut defined, definitions(&view));
-            for found in sentence.matches.iter().filter(|found| self.selection.candidates.contains(found.row))
-            {
+            // These reads depend on nothing, so their cache misses overlap.
+            black_box(
+                sentence.matches.iter().fold(0, |any, found| any | self.totals(found.row).load(Relaxed)),
+            );
+            for found in sentence.matches.iter().filter(|found| self.candidates.contains(found.row)) {
                 self.note_year(found.row, sentence.record.year);
                 if view.opens_noun_phrase(found.first as usize)
                     && view.closes_noun_phrase(found.last as usize)
@@ -181,9 +188,7 @@ impl Shared<'_> {
                     self.note_whole(found.row);
                 }
                 let leads = self.leaders.offer(found.row, sentence.priority);
-                let is_rare = self.totals[found.row as usize].load(Relaxed) & FREQUENT == 0;
-                if leads || is_rare || sentence.priority >= threshold(index.row(found.row).tally.occurrences)
-                {
+                if leads || sentence.priority >= self.totals(found.row).load(Relaxed) & THRESHOLD {
                     let (first, last) = (found.first as usize, found.last as usize);
                     let setting = Setting {
                         view: &view,
@@ -206,6 +211,11 @@ impl Shared<'_> {
     }
 
     #[inline]
+    fn totals(&self, row: u32) -> &AtomicU64 {
+        &self.leaders.slots[row as usize * ROW + EXAMPLES]
+    }
+
+    #[inline]
     fn note_year(&self, row: u32, year: u16) {
         let widen = |total: u64| {
             let (last, first) = ((total & YEAR).max(year.into()), (total >> 16 & YEAR).max((!year).into()));
@@ -213,14 +223,14 @@ impl Shared<'_> {
         };
         if year > 0 {
             // An error only says that the years held this one already.
-            let _ = self.totals[row as usize].fetch_update(Relaxed, Relaxed, widen);
+            let _ = self.totals(row).fetch_update(Relaxed, Relaxed, widen);
         }
     }
 
     #[inline]
     fn note_whole(&self, row: u32) {
-        if self.totals[row as usize].load(Relaxed) & WHOLE == 0 {
-            self.totals[row as usize].fetch_or(WHOLE, Relaxed);
+        if self.totals(row).load(Relaxed) & WHOLE == 0 {
+            self.totals(row).fetch_or(WHOLE, Relaxed);
         }
     }
 
@@ -237,7 +247,9 @@ impl Shared<'_> {
             let ids: Option<Vec<u32>> =
                 words.iter().map(|word| self.scan.index.word_id(reader.keys().get(word.key))).collect();
             if let Some(row) = ids.and_then(|ids| self.scan.index.find(&ids)) {
-                self.totals[row as usize].fetch_add(1 << 32, Relaxed);
+                let count = |total: u64| Some(total + KEYWORD).filter(|more| (more ^ total) < WHOLE);
+                // An error only says that the count is at its most.
+                let _ = self.totals(row).fetch_update(Relaxed, Relaxed, count);
             }
         }
         Ok(())

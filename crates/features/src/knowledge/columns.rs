@@ -41,11 +41,11 @@ impl Knowledge<'_> {
         };
         phrase.rates(out, fold);
         phrase.words(out);
-        let key = self.index.key(row);
-        phrase.inside(out, &key);
+        let letters = letters(&self.index.key(row));
+        phrase.inside(out, letters);
         phrase.analogy(out, vectors, ids);
         phrase.swaps(out, ids);
-        (fold, phrase.others(&self.table, letters(&key)) > 0.0)
+        (fold, phrase.others(&self.table, letters) > 0.0)
     }
 }
 
@@ -116,8 +116,8 @@ impl Phrase<'_> {
     fn rates(&self, out: &mut impl Record, fold: usize) {
         let (table, slots) = (&self.knowledge.table, &self.knowledge.candidates);
         let other_folds = || (0..FOLDS).filter(|&other| other != fold);
-        for (pattern, (source, name, relation)) in rated(self.words).into_iter().zip(RATED) {
-            let slot = slots[pattern as usize % slots.len()];
+        let patterns = rated(self.words).map(|pattern| (pattern, slots[pattern as usize % slots.len()]));
+        for ((pattern, slot), (source, name, relation)) in patterns.into_iter().zip(RATED) {
             let others = other_folds()
                 .map(|other| slot >> (FOLD_BITS * other) & ((1 << FOLD_BITS) - 1))
                 .sum::<u64>() as f32;
@@ -186,7 +186,7 @@ impl Phrase<'_> {
         );
     }
 
-    fn inside(&self, out: &mut impl Record, key: &str) {
+    fn inside(&self, out: &mut impl Record, letters: u64) {
         let (words, length) = (self.words.0, self.words.0.len());
         out.number(
             Inside,
@@ -274,7 +274,7 @@ impl Phrase<'_> {
             Siblings,
             "same letters",
             "known terms that differ from it only in spaces",
-            self.count(letters(key)),
+            self.count(letters),
         );
     }
 
@@ -288,11 +288,10 @@ impl Phrase<'_> {
                 self.knowledge.table.get(pattern).iter().filter(|entry| entry.family != self.family);
             let theirs = siblings.filter_map(|entry| vectors.get(entry.word)).take(MOST_SIBLINGS);
             let (mut best, mut weight) = ([0f32; 3], 0.0);
-            for mut likeness in vectors
-                .get(word)
-                .into_iter()
-                .flat_map(|own| theirs.clone().map(move |other| similarity(own, other)))
-            {
+            // Copying them first lets their cache misses overlap.
+            let (own, theirs) =
+                vectors.get(word).map_or((&[0; _], Vec::new()), |own| (own, theirs.copied().collect()));
+            for mut likeness in theirs.iter().map(|other| similarity(own, other)) {
                 weight += likeness.max(0.0).powi(4);
                 for slot in &mut best {
                     (*slot, likeness) = (slot.max(likeness), slot.min(likeness));

@@ -64,12 +64,14 @@ impl Builder {
         let size = groups().fold(0, |free, group| place(free, group) + 1).max(homes);
         let (mut free, mut start) = (0, 0);
         let mut slots = Scratch::<Slot>::zeroed(size, budget.share(4))?;
+        let mut present = Scratch::<u8>::zeroed(homes, budget.share(16))?;
         for group in groups() {
+            present[home(group[0].pattern, homes)] |= 1 << (group[0].pattern % 8);
             free = place(free, group) + 1;
             slots[free - 1] = Slot { pattern: group[0].pattern, start, length: group.len() as u32 };
             start += group.len() as u32;
         }
-        Ok(PatternTable { entries, length, slots, homes })
+        Ok(PatternTable { entries, length, slots, present })
     }
 }
 
@@ -93,7 +95,8 @@ pub(super) struct PatternTable {
     entries: Scratch<Entry>,
     length: usize,
     slots: Scratch<Slot>,
-    homes: usize,
+    /// For each home, a bit for each pattern that has it. Most patterns are absent, and this tells so from cache.
+    present: Scratch<u8>,
 }
 
 impl PatternTable {
@@ -105,10 +108,11 @@ impl PatternTable {
     /// The entries of a pattern, in the order of their families.
     #[inline]
     pub fn get(&self, pattern: u64) -> &[Entry] {
-        match self.slots[home(pattern, self.homes)..]
-            .iter()
-            .find(|slot| slot.length == 0 || slot.pattern >= pattern)
-        {
+        let home = home(pattern, self.present.len());
+        if self.present[home] >> (pattern % 8) & 1 == 0 {
+            return &[];
+        }
+        match self.slots[home..].iter().find(|slot| slot.length == 0 || slot.pattern >= pattern) {
             Some(slot) if slot.pattern == pattern => {
                 &self.entries[slot.start as usize..][..slot.length as usize]
             }

@@ -14,8 +14,7 @@ pub(super) fn features(job: &Job) -> Result<Product> {
     let (blocks, index, selection) =
         (job.corpus()?.blocks(), job.products.index()?, job.products.selection()?);
     let tags = tag::tag_files(job, &blocks, &selection)?;
-    let (profile, tokens) =
-        (job.settings().profile, blocks.iter().map(|block| u64::from(block.summary.tokens)).sum::<u64>());
+    let (profile, tokens) = (job.settings().profile, job.corpus()?.tokens());
     let advance = job.begin(if profile == Profile::Paper { tokens } else { 2 * tokens }, Unit::Tokens);
     let scan =
         Scan { blocks: &blocks, rule: job.rule, index: &index, seed: job.settings().seed, advance: &advance };

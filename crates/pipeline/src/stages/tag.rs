@@ -96,7 +96,7 @@ fn select(job: &Job, blocks: &[LiveBlock]) -> Result<Selection> {
     }
     let (is_sampled, is_outside) =
         (settings.candidates == Candidates::Sampled, settings.tagger_command.is_some());
-    let tokens: u64 = blocks.iter().map(|block| u64::from(block.summary.tokens)).sum();
+    let tokens = job.corpus()?.tokens();
     let advance = job.begin(2 * tokens * (u64::from(is_sampled) + u64::from(is_outside)), Unit::Tokens);
     let scan = Scan { blocks, rule: job.rule, index: &index, seed: settings.seed, advance: &advance };
     if is_sampled {

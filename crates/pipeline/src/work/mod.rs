@@ -5,10 +5,10 @@ mod products;
 mod sweep;
 pub(crate) mod verify;
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use medphrase_store::{Fingerprint, IoContext};
+use medphrase_store::{Fingerprint, IoContext, try_lock};
 
 pub(crate) use self::manifest::{Manifest, Product, Skipped, Snapshot, StageRecord};
 pub(crate) use self::products::Products;
@@ -64,12 +64,7 @@ impl WorkFolder {
         {
             return Err(Error::ForeignFolder(root.to_owned()));
         }
-        let lock =
-            File::options().append(true).create(true).open(root.join(LOCK)).trying_to("write in", root)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => return Err(Error::Locked(root.to_owned())),
-            locked => locked.trying_to("lock", root)?,
-        }
+        let lock = try_lock(root, LOCK)?.ok_or_else(|| Error::Locked(root.to_owned()))?;
         for stage in storing_stages() {
             fs::create_dir_all(root.join(stage.name())).trying_to("write in", root)?;
         }

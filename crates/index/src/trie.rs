@@ -1,0 +1,108 @@
+//! The indexed n-grams as a hash table of steps from word to word.
+//!
+//! An FST is smaller, but a step in it is a chain of reads that each wait for the last. Here it is one read,
+//! and those of a sentence can all be under way at once.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use medphrase_store::{Budget, Result, Scratch};
+use rayon::prelude::*;
+
+use crate::Index;
+
+/// The step from some words to one more. Words that begin an n-gram go by the first row that they begin.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Step {
+    /// The words before it, or the id of the only one.
+    pub from: u32,
+    pub word: u32,
+    pub to: u32,
+    /// How many words come before it. An empty slot has 0.
+    pub depth: u16,
+    /// Whether the words so far are row `to`, and not only its start.
+    pub is_row: u8,
+    pub goes_on: u8,
+}
+
+impl Step {
+    /// The first slot of a table in which it can be.
+    #[inline]
+    pub fn home(&self, table: &[Step]) -> usize {
+        let hash = (u64::from(self.from) << 32 | u64::from(self.word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        ((u128::from(hash) * table.len() as u128) >> 64) as usize
+    }
+
+    /// The slot that holds it, or the empty one where it would go.
+    #[inline]
+    pub fn slot(&self, table: &[Step]) -> usize {
+        let mut slot = self.home(table);
+        while table[slot].depth != 0
+            && (table[slot].from, table[slot].word, table[slot].depth) != (self.from, self.word, self.depth)
+        {
+            slot = if slot + 1 == table.len() { 0 } else { slot + 1 };
+        }
+        slot
+    }
+}
+
+/// What a [`Finder`](crate::Finder) searches. It takes about 35 bytes a row.
+pub struct Trie {
+    slots: Scratch<Step>,
+    /// For each partition of the index, its part of the slots.
+    tables: Vec<Range<usize>>,
+}
+
+impl Trie {
+    /// Builds it on all threads, beyond the budget in a temporary file.
+    pub fn new(index: &Index, budget: Budget) -> Result<Self> {
+        let starts: Vec<u32> =
+            index.partitions.iter().map(|part| part.first_row).chain([index.rows()]).collect();
+        let size = |rows: &[u32]| {
+            let mut steps = 0;
+            for_each_step(index, rows[0]..rows[1], |_| steps += 1);
+            2 * steps + 1
+        };
+        let (sizes, mut end): (Vec<usize>, _) = (starts.par_windows(2).map(size).collect(), 0);
+        let tables = sizes
+            .iter()
+            .map(|size| {
+                end..{
+                    end += size;
+                    end
+                }
+            })
+            .collect();
+        let mut slots = Scratch::<Step>::zeroed(end, budget)?;
+        let mut rest = &mut slots[..];
+        let parts: Vec<&mut [Step]> = sizes.iter().filter_map(|&size| rest.split_off_mut(..size)).collect();
+        parts.into_par_iter().zip(starts.par_windows(2)).for_each(|(table, rows)| {
+            for_each_step(index, rows[0]..rows[1], |step| table[step.slot(table)] = step);
+        });
+        Ok(Self { slots, tables })
+    }
+
+    /// The steps of the n-grams of a partition.
+    pub(crate) fn table(&self, partition: usize) -> &[Step] {
+        &self.slots[self.tables[partition].clone()]
+    }
+}
+
+fn for_each_step(index: &Index, rows: Range<u32>, mut visit: impl FnMut(Step)) {
+    let (mut path, mut before) = (Vec::new(), &[][..]);
+    for row in rows.clone() {
+        let words = index.row(row).words;
+        let is_extended = row + 1 < rows.end && index.row(row + 1).words.starts_with(words);
+        let shared = words.iter().zip(before).take_while(|(own, other)| own == other).count();
+        path.truncate(shared);
+        path.extend((shared == 0).then_some(words[0]));
+        for depth in path.len()..words.len() {
+            let is_row = depth + 1 == words.len();
+            let (from, word, goes_on) = (path[depth - 1], words[depth], (is_extended || !is_row).into());
+            visit(Step { from, word, to: row, depth: depth as u16, is_row: is_row.into(), goes_on });
+            path.push(row);
+        }
+        before = words;
+    }
+}

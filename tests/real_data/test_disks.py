@@ -1,0 +1,51 @@
+"""A disk that is really full and a folder that is really read-only, mounted in a namespace of the test's own."""
+
+import subprocess
+
+from harness import BINARY, ROOT
+
+PRELUDE = f"""
+set -e
+mount -t tmpfs -o size=8m none disk
+run() {{ '{BINARY}' run '{ROOT}/sample' --work disk/work "$@" > /dev/null; }}
+run --profile paper 2> /dev/null
+cp disk/work/out/candidates.tsv yesterday
+"""
+
+
+def errors_of(script, folder):
+    (folder / "disk").mkdir()
+    (folder / "pipeline.toml").write_text("trees = 5\nepochs = 1\n")
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", PRELUDE + script]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return [line for line in done.stderr.splitlines() if line.startswith("error")]
+
+
+def test_a_disk_that_fills_at_any_stage_loses_nothing(tmp_path):
+    script = f"""
+    cat /dev/zero > disk/filler 2> /dev/null || true
+    until run; do
+        test $? = 1
+        cmp yesterday disk/work/out/candidates.tsv
+        '{BINARY}' verify --work disk/work > /dev/null
+        truncate --size=-40K disk/filler
+    done
+    '{BINARY}' run '{ROOT}/sample' --work fresh > /dev/null
+    cmp fresh/out/candidates.tsv disk/work/out/candidates.tsv
+    """
+    errors = errors_of(script, tmp_path)
+    assert len(errors) > 5
+    assert all("disk/work" in error and "No space left" in error for error in errors)
+
+
+def test_a_read_only_folder_is_refused_and_can_still_be_read(tmp_path):
+    script = f"""
+    mount -o remount,bind,ro disk
+    run || test $? = 1
+    cmp yesterday disk/work/out/candidates.tsv
+    '{BINARY}' explain spinal cord --work disk/work > /dev/null
+    """
+    [error] = errors_of(script, tmp_path)
+    assert "disk/work" in error
+    assert "Read-only" in error
