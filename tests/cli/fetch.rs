@@ -124,3 +124,21 @@ fn last_years_files_move_aside_only_when_the_new_baseline_is_whole() {
     assert_eq!(ids(&desk), ["2601", "2602", "2603"]);
     assert!(desk.path("mirror/.previous/updatefiles/pubmed25n0003.xml.gz").exists());
 }
+
+#[test]
+fn a_baseline_that_the_server_is_still_copying_replaces_nothing() {
+    let desk = Desk::new();
+    let (site, url) = serve(&desk);
+    let offer = |year, last| {
+        site.lock().unwrap().files.clear();
+        (1..=last).for_each(|number| site.lock().unwrap().publish(&desk, "baseline", year, number));
+    };
+    offer(25, 6);
+    desk.ok(&format!("fetch mirror {url}"));
+    desk.ok(&format!("fetch few --last 1 {url}"));
+    offer(26, 2);
+    assert!(desk.ok(&format!("fetch mirror {url}")).stderr.contains("only a part"));
+    assert_eq!(ids(&desk).len(), 6);
+    desk.ok(&format!("fetch few --last 1 {url}"));
+    assert!(desk.path("few/baseline/pubmed26n0002.xml.gz").exists());
+}

@@ -5,6 +5,7 @@ mod failures;
 mod families;
 mod fetch;
 mod leaks;
+mod learners;
 mod lexicon;
 mod ranking;
 mod records;

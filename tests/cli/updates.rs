@@ -111,6 +111,14 @@ fn sidecars_are_checked_and_bad_files_can_be_skipped() {
         assert_eq!(desk.list("work"), desk.list("clean"));
     }
     assert!(!desk.ok("status").stdout.contains("stale"));
+
+    // A night whose only news is a bad file, or a bad sidecar of a good one.
+    desk.write("in/4.xml", "<PubmedArticleSet>");
+    desk.write("in/1.xml.md5", "");
+    desk.ok("run in --skip-bad-files --profile paper");
+    assert_eq!(desk.list("work"), desk.list("clean"));
+    let run: Value = serde_json::from_str(&desk.read("work/out/run.json")).unwrap();
+    assert_eq!(run["skipped"].as_array().unwrap().len(), 3);
 }
 
 #[test]
@@ -126,6 +134,27 @@ fn gaps_two_baselines_and_lost_files_are_warned_of() {
     );
     let log = desk.ok("run in/pubmed25n0001.xml --until ingest").stderr;
     assert!(log.contains("no longer among the inputs") && !log.contains("gap"), "{log}");
+    let log = desk.ok("run in/pubmed25n0004.xml in/pubmed25n0001.xml --until ingest").stderr;
+    assert!(log.contains("applied before an older file"), "{log}");
     desk.ok("run in --until ingest");
     assert_eq!(desk.figure("work", "ingest", "files_parsed"), 0);
+}
+
+#[test]
+fn what_people_do_to_the_results_does_not_falsify_the_changes() {
+    let desk = Desk::new();
+    for work in ["edited", "untouched"] {
+        desk.ok(&format!("run sample.xml --profile paper --work {work}"));
+    }
+    fs::remove_file(desk.path("untouched/out/run.json")).unwrap();
+    assert!(desk.try_to("verify --work untouched").stdout.contains("run.json"));
+    desk.ok("run sample.xml --profile paper --work untouched");
+    desk.ok("verify --work untouched");
+
+    let list = desk.list("edited");
+    desk.write("edited/out/candidates.tsv", list.replace(list.lines().nth(1).unwrap(), ""));
+    for work in ["edited", "untouched"] {
+        desk.ok(&format!("run sample.xml --profile paper --seed 1 --work {work}"));
+    }
+    assert_eq!(desk.read("edited/out/changes.tsv"), desk.read("untouched/out/changes.tsv"));
 }

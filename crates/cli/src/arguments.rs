@@ -5,8 +5,13 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use medphrase_pipeline::{AnswerFormat, Candidates, Error, Options, Profile, Ranker, Request, Stage};
+use medphrase_learn::Method;
+use medphrase_pipeline::{AnswerFormat, Candidates, Error, Options, Profile, Request, Stage};
 use serde::de::DeserializeOwned;
+
+use crate::learning::{Evaluate, Predict, Similar, Train};
+
+pub(crate) const METHODS: [&str; 4] = ["huber", "svm", "cs-svm", "bayes"];
 
 /// Mines MEDLINE for the biomedical phrases that a list of known terms still lacks.
 #[derive(Parser)]
@@ -71,6 +76,14 @@ pub(crate) enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Rank the other records by their likeness to some PMIDs, or to those with a MeSH heading
+    Similar(Similar),
+    /// Hide positives among the negatives, and measure how well a learner brings them back
+    Evaluate(Evaluate),
+    /// Train a classifier on a file in LIBSVM's format
+    Train(Train),
+    /// Print a classifier's label and score for each row of a file in LIBSVM's format
+    Predict(Predict),
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -100,7 +113,7 @@ impl Place {
 }
 
 /// A parser for an enum that the settings file spells by these names.
-fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+pub(crate) fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     names: &[&'static str],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.to_lowercase().into()))
@@ -140,8 +153,8 @@ pub(crate) struct Run {
     #[arg(long, value_name = "N", help_heading = "Method")]
     max_words: Option<usize>,
     /// The learner [default: huber]
-    #[arg(long, value_name = "NAME", value_parser = named::<Ranker>(&["huber"]), ignore_case = true, help_heading = "Method")]
-    ranker: Option<Ranker>,
+    #[arg(long, value_name = "NAME", value_parser = named::<Method>(&METHODS), ignore_case = true, help_heading = "Method")]
+    ranker: Option<Method>,
     /// Decides the folds and the samples [default: 0]
     #[arg(long, value_name = "N", help_heading = "Method")]
     seed: Option<u64>,

@@ -5,6 +5,7 @@
 mod allocator;
 mod arguments;
 mod explanation;
+mod learning;
 mod progress;
 mod report;
 mod signals;
@@ -14,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use medphrase_pipeline as pipeline;
-use medphrase_pipeline::Error;
+use medphrase_pipeline::{Error, Observer};
 
 use crate::arguments::{Arguments, Command, FeatureFormat};
 use crate::progress::Progress;
@@ -29,11 +30,22 @@ enum Failure {
     Fetch(#[from] medphrase_fetch::Error),
     #[error("the work folder is damaged; the next `medphrase run` rebuilds what is listed above")]
     Damage,
+    #[error("{0}")]
+    Usage(String),
 }
 
 impl From<io::Error> for Failure {
     fn from(cause: io::Error) -> Self {
         Error::Output(cause).into()
+    }
+}
+
+impl From<medphrase_classify::Error> for Failure {
+    fn from(error: medphrase_classify::Error) -> Self {
+        match error {
+            medphrase_classify::Error::Output(cause) => cause.into(),
+            error => Error::Classify(error).into(),
+        }
     }
 }
 
@@ -54,7 +66,7 @@ pub fn main() -> ExitCode {
                 if is_damage { "; `medphrase verify` and then `medphrase run` will mend it" } else { "" };
             // With stderr gone too, the exit code is all that is left to tell.
             let _ = writeln!(io::stderr(), "error: {failure}{remedy}");
-            if matches!(failure, Failure::Pipeline(Error::Settings(_))) {
+            if matches!(failure, Failure::Pipeline(Error::Settings(_)) | Failure::Usage(_)) {
                 ExitCode::from(WRONG_USAGE)
             } else {
                 ExitCode::FAILURE
@@ -84,7 +96,7 @@ fn execute(command: Command, output: &mut impl Write) -> Result<(), Failure> {
         Command::Fetch { folder, last, url } => {
             let progress = Progress::new();
             let summary =
-                medphrase_fetch::fetch(&folder, &url, last.map(usize::from), &|line| progress.line(line))?;
+                medphrase_fetch::fetch(&folder, &url, last.map(usize::from), &|line| progress.note(line))?;
             report::fetched(summary, &folder, output)?;
         }
         Command::Verify { place } => {
@@ -95,6 +107,10 @@ fn execute(command: Command, output: &mut impl Write) -> Result<(), Failure> {
             }
             writeln!(output, "All {} files are sound.", verdict.files)?;
         }
+        Command::Similar(similar) => similar.execute(output)?,
+        Command::Evaluate(evaluate) => evaluate.execute(output)?,
+        Command::Train(train) => train.execute(output)?,
+        Command::Predict(predict) => predict.execute(output)?,
         Command::Documents { place } => pipeline::write_documents(&place.work()?, output)?,
         Command::Features { place, format: FeatureFormat::Tsv } => {
             pipeline::write_statistics(&place.work()?, output)?

@@ -18,7 +18,7 @@ pub(crate) struct Progress {
 }
 
 struct Current {
-    stage: Stage,
+    name: &'static str,
     unit: Unit,
     bar: ProgressBar,
     next_line: Duration,
@@ -54,7 +54,12 @@ impl Progress {
         }
     }
 
-    pub fn line(&self, text: &str) {
+    /// Takes the bar away, so that results can be printed.
+    pub fn clear(&self) {
+        self.replace(None);
+    }
+
+    fn line(&self, text: &str) {
         let seconds = self.start.elapsed().as_secs();
         let time = format!("[{}:{:02}:{:02}] ", seconds / 3600, seconds / 60 % 60, seconds % 60);
         // A closed log must not end the night's run.
@@ -69,7 +74,7 @@ impl Drop for Progress {
 }
 
 impl Observer for Progress {
-    fn started(&self, stage: Stage, total: u64, unit: Unit) {
+    fn started(&self, name: &'static str, total: u64, unit: Unit) {
         let show_pace = move |state: &ProgressState, text: &mut dyn std::fmt::Write| {
             let _ = text.write_str(&pace(state.pos(), total, state.elapsed(), unit));
         };
@@ -77,21 +82,20 @@ impl Observer for Progress {
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).with_key("pace", show_pace);
         let target =
             if self.is_terminal { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
-        self.replace(None);
-        let bar =
-            ProgressBar::with_draw_target(Some(total), target).with_style(style).with_prefix(stage.name());
-        self.replace(Some(Current { stage, unit, bar, next_line: FIRST_WAIT }));
+        self.clear();
+        let bar = ProgressBar::with_draw_target(Some(total), target).with_style(style).with_prefix(name);
+        self.replace(Some(Current { name, unit, bar, next_line: FIRST_WAIT }));
     }
 
     fn advanced(&self, amount: u64) {
         let mut current = self.current.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(Current { stage, unit, bar, next_line }) = &mut *current else { return };
+        let Some(Current { name, unit, bar, next_line }) = &mut *current else { return };
         bar.inc(amount);
         let (done, total, elapsed) = (bar.position(), bar.length().unwrap_or(0), bar.elapsed());
         if !self.is_terminal && elapsed >= *next_line && done < total {
             *next_line = elapsed + elapsed.min(LONGEST_WAIT);
             self.line(&format!(
-                "{stage:10} {:>6}%  {}",
+                "{name:10} {:>6}%  {}",
                 100 * done / total,
                 pace(done, total, elapsed, *unit)
             ));
@@ -99,18 +103,22 @@ impl Observer for Progress {
     }
 
     fn finished(&self, stage: Stage, summary: &str, seconds: Option<f64>) {
-        self.replace(None);
+        self.clear();
         let time = seconds.map_or("reused".into(), |seconds| format!("{seconds:.1} s"));
         self.line(&format!("{stage:10} {time:>7}  {summary}"));
     }
 
     fn warn(&self, warning: &str) {
+        self.note(&format!("warning: {warning}"));
+    }
+
+    fn note(&self, note: &str) {
         let bar = self
             .current
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .as_ref()
             .map(|current| current.bar.clone());
-        bar.unwrap_or_else(ProgressBar::hidden).suspend(|| self.line(&format!("warning: {warning}")));
+        bar.unwrap_or_else(ProgressBar::hidden).suspend(|| self.line(note));
     }
 }

@@ -1,4 +1,4 @@
-//! Mirrors NLM's baseline and update files into a folder that a run can read at any moment.
+//! Mirrors NLM's baseline and update files into a folder.
 //!
 //! Files are downloaded one at a time, in constant memory, under hidden names, and appear only once their MD5
 //! holds. With nothing new, a fetch costs two directory listings.

@@ -16,6 +16,9 @@ const BASELINE: &str = "baseline";
 const PARTS: [&str; 2] = [BASELINE, "updatefiles"];
 const INCOMING: &str = ".incoming";
 const PREVIOUS: &str = ".previous";
+/// MEDLINE grows, so a new baseline that is more files short of the last than this is still being copied, unless
+/// an update follows it.
+const REPACKING: usize = 3;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Item {
@@ -100,11 +103,8 @@ pub fn fetch(folder: &Path, url: &str, last: Option<usize>, log: &dyn Fn(&str)) 
         }
     }
 
-    let baseline: Vec<&Item> = offered.iter().filter(|item| item.part == BASELINE).collect();
-    let is_whole = baseline.iter().copied().all(has)
-        && baseline.last().is_some_and(|last| last.release.number as usize == baseline.len());
-    if !outdated.is_empty() && !is_whole {
-        log(&format!("the new baseline is not complete, so its files wait in {}", incoming.display()));
+    if let Some(reason) = reason_to_wait(&outdated, &offered, has) {
+        log(&format!("{reason}, so the new files wait in {}", incoming.display()));
         return Ok(summary);
     }
     outdated.iter().try_for_each(|item| item.relocate(folder, &folder.join(PREVIOUS)))?;
@@ -114,6 +114,23 @@ pub fn fetch(folder: &Path, url: &str, last: Option<usize>, log: &dyn Fn(&str)) 
         .filter(|item| item.release.year == year)
         .try_for_each(|item| item.relocate(&incoming, folder))?;
     Ok(summary)
+}
+
+/// Why the `offered` files must not yet replace the `outdated` ones.
+fn reason_to_wait(outdated: &[Item], offered: &[Item], has: impl Fn(&Item) -> bool) -> Option<&'static str> {
+    // The few files that `--last` took are no corpus to protect.
+    outdated.iter().find(|item| item.release.number == 1)?;
+    let [old, new] =
+        [outdated, offered].map(|items| Vec::from_iter(items.iter().filter(|item| item.part == BASELINE)));
+    let numbers = || offered.iter().map(|item| item.release.number as usize);
+    let is_listed = !new.is_empty()
+        && numbers().take(new.len() + 1).eq((1..=new.len() + 1).take(offered.len()))
+        && (offered.len() > new.len() || new.len() + REPACKING >= old.len());
+    if !is_listed {
+        Some("the server lists only a part of the new baseline")
+    } else {
+        (!new.into_iter().all(has)).then_some("only a fetch without --last completes the new baseline")
+    }
 }
 
 /// Makes sure of one file, and returns whether it had to be downloaded.

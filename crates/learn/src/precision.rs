@@ -5,20 +5,20 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// Rows with equal scores are retrieved together, so the order in which they came cannot flatter a ranker.
 pub struct PrecisionCurve {
     /// Best first.
-    positives: Vec<f32>,
+    positives: Vec<f64>,
     /// For each positive, the negatives that score as well as it but worse than the positive before it.
     negatives: Vec<AtomicU64>,
 }
 
 impl PrecisionCurve {
     /// Starts from the scores of all positives.
-    pub fn new(mut positives: Vec<f32>) -> Self {
+    pub fn new(mut positives: Vec<f64>) -> Self {
         positives.sort_unstable_by(|a, b| b.total_cmp(a));
         Self { negatives: positives.iter().map(|_| AtomicU64::new(0)).collect(), positives }
     }
 
     /// Adds a negative, from any thread.
-    pub fn add_negative(&self, score: f32) {
+    pub fn add_negative(&self, score: f64) {
         if let Some(count) = self.negatives.get(self.positives.partition_point(|&positive| positive > score))
         {
             count.fetch_add(1, Relaxed);
@@ -35,4 +35,11 @@ impl PrecisionCurve {
         }
         (found > 0).then(|| sum / found as f64)
     }
+}
+
+/// The average precision of some scores, each with whether it is a positive's. See [`PrecisionCurve`] for ties.
+pub fn average_precision(scored: impl Iterator<Item = (f64, bool)> + Clone) -> Option<f64> {
+    let curve = PrecisionCurve::new(scored.clone().filter(|row| row.1).map(|row| row.0).collect());
+    scored.filter(|row| !row.1).for_each(|row| curve.add_negative(row.0));
+    curve.average_precision()
 }

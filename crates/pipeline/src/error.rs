@@ -17,6 +17,8 @@ pub enum Error {
     Source(#[from] medphrase_text::SourceError),
     #[error(transparent)]
     Tagger(#[from] medphrase_tagger::Error),
+    #[error(transparent)]
+    Classify(#[from] medphrase_classify::Error),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the output: {0}")]
@@ -26,7 +28,7 @@ pub enum Error {
     Missing(PathBuf),
     #[error("{} is not a regular file; a run must be able to read it again, so save it to a file first", .0.display())]
     NotAFile(PathBuf),
-    #[error("{} does not match its .md5 file: its MD5 is {found}, not {expected}; download it again", path.display())]
+    #[error("{} does not match its .md5 file: its MD5 is {found}, not {expected}; delete it, and fetch or copy it again", path.display())]
     WrongDigest { path: PathBuf, expected: String, found: String },
     #[error("{} holds no MD5 digest; download it again, or remove it", .0.display())]
     BadSidecar(PathBuf),
@@ -61,6 +63,13 @@ pub enum Error {
     TooFewKnown { found: u64, phrases: u64, min_count: u64, needed: u64, from_records: bool },
     #[error("there are no unknown phrases to rank: all {0} candidates are known terms already")]
     NothingUnknown(u64),
+
+    #[error("{place}: `{word:.40}` is not a PMID; list only PMIDs, and name a heading with --heading")]
+    NotAnId { place: String, word: String },
+    #[error("{} has no line of PMIDs alone; keep only that column", .0.display())]
+    NoIds(PathBuf),
+    #[error("no positive is in the corpus: {0}")]
+    NoSuchRecords(String),
 }
 
 impl Error {

@@ -40,18 +40,25 @@ impl Snapshot {
     }
 
     /// Checks the sidecars. A file that an earlier run could not parse is not parsed again just to be skipped.
-    pub(crate) fn admit_inputs(&mut self, manifest: &Manifest) -> Result<()> {
+    pub(crate) fn admit_inputs(&mut self, manifest: &Manifest, observer: &dyn Observer) -> Result<()> {
         let unparsable: Vec<&Skipped> =
             manifest.snapshots().flat_map(|run| &run.skipped).filter(|skipped| skipped.is_content).collect();
         for input in self.inputs.clone() {
             let is_same = |skipped: &&&Skipped| {
                 skipped.source.path == input.path && skipped.source.checksum == input.checksum
             };
-            if let Err(fault) = check_sidecar(&input) {
-                self.skip(&input, fault, false)?;
-            } else if let Some(skipped) =
-                unparsable.iter().find(is_same).filter(|_| self.settings.skip_bad_files)
-            {
+            match check_sidecar(&input) {
+                Ok(()) => {}
+                // Nothing speaks against the file itself, and leaving it out would undo its deletions.
+                Err(fault @ Error::BadSidecar(_)) if self.settings.skip_bad_files => {
+                    observer.warn(&fault.to_string())
+                }
+                Err(fault) => {
+                    self.skip(&input, fault, false)?;
+                    continue;
+                }
+            }
+            if let Some(skipped) = unparsable.iter().find(is_same).filter(|_| self.settings.skip_bad_files) {
                 self.skip(&input, Error::StillBad(skipped.reason.clone()), true)?;
             }
         }
@@ -78,8 +85,15 @@ impl Snapshot {
         let repeats = self.inputs.iter().rev().filter(|input| !seen.insert(input.checksum));
         warn(repeats.collect(), "the same as a later input, so it is read only once");
 
-        let releases: BTreeSet<Release> =
-            self.inputs.iter().filter_map(|input| Release::of(input.path.file_name()?.to_str()?)).collect();
+        let numbered = self
+            .inputs
+            .iter()
+            .filter_map(|input| Some((Release::of(input.path.file_name()?.to_str()?)?, input)));
+        let numbered: Vec<_> = numbered.collect();
+        let early = numbered.windows(2).filter(|pair| pair[0].0 > pair[1].0).map(|pair| pair[0].1);
+        warn(early.collect(), "applied before an older file, which may undo its revisions and deletions");
+
+        let releases: BTreeSet<Release> = numbered.iter().map(|&(release, _)| release).collect();
         let pairs = || releases.iter().zip(releases.iter().skip(1));
         if let Some((old, new)) = pairs().find(|(a, b)| a.year != b.year) {
             observer.warn(&format!(

@@ -19,12 +19,16 @@ mod work;
 
 pub use error::{Error, SettingsError};
 pub use medphrase_tagger::{AnswerFormat, stop_taggers};
+pub use medphrase_text::inert_cell;
 pub use observer::{Observer, Unit, thousands};
+pub use ranking::RANKING_TOLERANCE;
 pub use run::{Outcome, run};
-pub use settings::{Candidates, Options, Profile, Ranker, Request, Settings};
+pub use settings::{Candidates, Options, Profile, Request, Settings};
 pub use stage::Stage;
 pub use views::documents::write_documents;
 pub use views::explain::{Evidence, Explanation, Reason, Scoring, Sentence, explain};
 pub use views::features::{write_libsvm, write_statistics};
+pub use views::indexed::indexed_records;
+pub use views::similar::{Positives, Search, SimilarRecord, similar};
 pub use views::status::{StageStatus, State, status};
 pub use work::verify::{Verdict, verify};

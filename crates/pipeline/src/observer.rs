@@ -15,14 +15,17 @@ pub enum Unit {
 
 /// Hears of a run as it goes, from any thread.
 pub trait Observer: Sync {
-    /// A stage, or a part of one, begins `total` units of work.
-    fn started(&self, stage: Stage, total: u64, unit: Unit);
+    /// A stage, a part of one or a command begins `total` units of work.
+    fn started(&self, name: &'static str, total: u64, unit: Unit);
 
     /// Some more units are done.
     fn advanced(&self, amount: u64);
 
     /// A stage has ended. `seconds` is `None` if an earlier run's result still holds.
     fn finished(&self, stage: Stage, summary: &str, seconds: Option<f64>);
+
+    /// What a command is doing or has found, beside its results.
+    fn note(&self, note: &str);
 
     /// Something that the user should know of, though the run goes on.
     fn warn(&self, warning: &str);

@@ -3,11 +3,14 @@
 use std::path::Path;
 
 use medphrase_features::{Bins, Rule};
-use medphrase_learn::{Ensemble, Layout};
+use medphrase_learn::binned::{Ensemble, Layout};
 use medphrase_store::{Array, Format, Result, Stored, Writer};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const FORMAT: Format = Format { kind: *b"ranking ", version: 1 };
+
+/// The tolerance of a learner whose model only has to rank. A finer one no longer changes average precision.
+pub const RANKING_TOLERANCE: f64 = 1e-3;
 
 /// The binary features that a table's bins stand for.
 pub(crate) fn layout(bins: &Bins) -> Layout {

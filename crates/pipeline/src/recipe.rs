@@ -86,11 +86,17 @@ impl Recipe {
                 .after(snapshot, &[Features]),
             Rank => format(ranking::FORMAT)
                 .setting("ranker", &settings.ranker)
+                .setting("positive_weight", &settings.positive_weight)
                 .with("penalty", settings.penalty)
                 .with("trees", settings.trees)
                 .with("epochs", settings.epochs)
                 .after(snapshot, &[Discretize]),
-            Export => Self::default().after(snapshot, &[Rank]),
+            Export => Self::default()
+                .with(
+                    "the skipped files",
+                    Fingerprint::of(snapshot.skipped.iter().map(|skipped| &skipped.reason)),
+                )
+                .after(snapshot, &[Rank]),
         }
     }
 

@@ -58,7 +58,7 @@ pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<O
             skipped: Vec::new(),
             stages: Default::default(),
         };
-        snapshot.admit_inputs(&manifest)?;
+        snapshot.admit_inputs(&manifest, observer)?;
         snapshot.warn_of_inputs(&manifest, observer);
         run_stages_and_recover(&work, &mut manifest, &mut snapshot, until, observer)?;
         snapshot.skipped.iter().for_each(|skipped| observer.warn(&format!("skipped: {}", skipped.reason)));
@@ -91,7 +91,7 @@ fn identify(
 ) -> Result<Vec<Source>> {
     let known = manifest.known_sources();
     let unread_bytes = |file: &Listed| if known.get(file).is_some() { 0 } else { file.stamp.bytes };
-    observer.started(stage, files.iter().map(unread_bytes).sum(), Unit::Bytes);
+    observer.started(stage.name(), files.iter().map(unread_bytes).sum(), Unit::Bytes);
     files
         .par_iter()
         .map(|file| known.identify(file).inspect(|_| observer.advanced(unread_bytes(file))))

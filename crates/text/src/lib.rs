@@ -5,6 +5,7 @@
 //! text. Memory is four bytes a token, and each distinct token is stored and examined once.
 
 mod dictionary;
+mod display;
 mod rule;
 mod sentences;
 mod source;
@@ -13,6 +14,7 @@ mod tokenized;
 mod tokens;
 
 pub use dictionary::{Dictionary, Interner};
+pub use display::{inert_cell, nearest};
 pub use rule::{CONNECTORS, Role, Word, WordReader, WordRule, runs};
 pub use source::{Lines, SourceError, open};
 pub use stopwords::StopWords;

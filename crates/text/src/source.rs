@@ -106,6 +106,17 @@ impl<R: BufRead> Lines<R> {
         Self { reader, path: path.to_owned(), line: Vec::new(), number: 0, after_carriage_return: false }
     }
 
+    /// The next lines, of about `bytes` in all, each with a line feed after it, and the number of the first.
+    pub fn next_batch(&mut self, bytes: usize) -> Result<Option<(u64, String)>, SourceError> {
+        let (first, mut batch) = (self.number + 1, String::with_capacity(bytes + BUFFER));
+        while batch.len() < bytes
+            && let Some((_, line)) = self.next_line()?
+        {
+            batch.extend([line, "\n"]);
+        }
+        Ok((!batch.is_empty()).then_some((first, batch)))
+    }
+
     /// The next line with its number, from 1.
     pub fn next_line(&mut self) -> Result<Option<(u64, &str)>, SourceError> {
         self.line.clear();

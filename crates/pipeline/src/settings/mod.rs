@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use medphrase_features::Source;
+use medphrase_learn::Method;
 use medphrase_tagger::{AnswerFormat, Bridge, CoarseMap};
 use medphrase_text::MAX_WORDS;
 use serde::{Deserialize, Serialize};
@@ -41,14 +42,6 @@ pub enum Candidates {
     Sampled,
 }
 
-/// What learns the ranking.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Ranker {
-    /// The modified Huber loss.
-    Huber,
-}
-
 /// What a user asked for.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Request {
@@ -75,7 +68,8 @@ pub struct Settings {
     pub(crate) max_words: usize,
     pub(crate) evidence: Vec<Source>,
     pub(crate) bins: usize,
-    pub(crate) ranker: Ranker,
+    pub(crate) ranker: Method,
+    pub(crate) positive_weight: Option<f64>,
     pub(crate) penalty: f64,
     pub(crate) trees: usize,
     pub(crate) epochs: usize,
@@ -121,6 +115,9 @@ impl Request {
             Profile::Default => (Candidates::All, 24, 1000.0, 400, 20, 5),
             Profile::Paper => (Candidates::Sampled, 32, 300.0, 0, 0, 1),
         };
+        let ranker = given.ranker.unwrap_or(Method::Huber);
+        // The trees and the network minimise the Huber loss, so their scores mix with no other ranker's.
+        let with_huber = |count: usize| if ranker == Method::Huber { count } else { 0 };
         // Context is always there: it is all that the paper has, and a ranker needs something.
         let is_wanted =
             |source: &Source| given.evidence.as_ref().is_none_or(|wanted| wanted.contains(source));
@@ -149,8 +146,8 @@ impl Request {
                 &format!("from 2 to {MAX_WORDS}"),
             )?,
             evidence,
-            trees: within("trees", given.trees.unwrap_or(trees), ..=10_000, "at most 10,000")?,
-            epochs: within("epochs", given.epochs.unwrap_or(epochs), ..=1000, "at most 1,000")?,
+            trees: within("trees", with_huber(given.trees.unwrap_or(trees)), ..=10_000, "at most 10,000")?,
+            epochs: within("epochs", with_huber(given.epochs.unwrap_or(epochs)), ..=1000, "at most 1,000")?,
             tagger_sentences: within(
                 "tagger_sentences",
                 given.tagger_sentences.unwrap_or(sentences),
@@ -158,7 +155,12 @@ impl Request {
                 "from 1 to 100",
             )?,
             bins: within("bins", given.bins.unwrap_or(bins), 2..=255, "from 2 to 255")?,
-            ranker: given.ranker.unwrap_or(Ranker::Huber),
+            ranker,
+            positive_weight: given
+                .positive_weight
+                .map(|weight| within("positive_weight", weight, 1e-3..=1e9, "from 0.001 to a billion"))
+                .transpose()?
+                .filter(|_| ranker == Method::CsSvm),
             penalty: within(
                 "penalty",
                 given.penalty.unwrap_or(penalty),

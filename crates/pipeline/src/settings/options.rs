@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 use medphrase_features::Source;
+use medphrase_learn::Method;
 use medphrase_tagger::{AnswerFormat, CoarseMap};
-use medphrase_text::Lines;
+use medphrase_text::{Lines, nearest};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{Candidates, Profile, Ranker, SettingsError};
+use crate::{Candidates, Profile, SettingsError};
 
 macro_rules! options {
     ($($(#[$attribute:meta])* $name:ident: $type:ty,)*) => {
@@ -46,7 +47,8 @@ options! {
     max_words: usize,
     evidence: Vec<Source>,
     bins: usize,
-    ranker: Ranker,
+    ranker: Method,
+    positive_weight: f64,
     penalty: f64,
     trees: usize,
     epochs: usize,
@@ -84,13 +86,11 @@ impl Options {
         let syntax = |cause| SettingsError::Syntax { path: path.to_owned(), cause: Box::new(cause) };
         let table = toml::de::DeTable::parse(&text).map_err(syntax)?;
         if let Some(key) = table.get_ref().keys().find(|key| !Self::KEYS.contains(&key.get_ref().as_ref())) {
-            let likeness = |known: &str| strsim::jaro_winkler(&key.get_ref().to_lowercase(), known);
-            let nearest = Self::KEYS.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
             return Err(SettingsError::UnknownKey {
                 path: path.to_owned(),
                 line: 1 + text[..key.span().start].matches('\n').count(),
                 key: key.get_ref().to_string(),
-                nearest: nearest.map(ToString::to_string).unwrap_or_default(),
+                nearest: nearest(key.get_ref(), Self::KEYS.iter().copied()).unwrap_or_default().into(),
             });
         }
         let options: Self = toml::from_str(&text).map_err(syntax)?;

@@ -11,11 +11,22 @@ use medphrase_text::WordRule;
 /// How many rows are near the top.
 const TOP: usize = 1000;
 
-/// The phrases of a list in order. An old list that is missing or unreadable has none.
-fn phrases(list: &Path) -> impl Iterator<Item = String> {
-    let lines =
-        File::open(list).into_iter().flat_map(|file| BufReader::new(file).lines().map_while(Result::ok));
-    lines.skip(1).map(|line| line.split('\t').nth(1).unwrap_or_default().to_owned())
+/// The lines of a list. An old list that is missing or unreadable has none.
+fn lines(list: &Path) -> impl Iterator<Item = String> {
+    File::open(list).into_iter().flat_map(|file| BufReader::new(file).lines().map_while(Result::ok))
+}
+
+/// The ranks and phrases of a list.
+fn rows(list: &Path) -> impl Iterator<Item = (usize, String)> {
+    lines(list).filter_map(|line| {
+        let mut cells = line.split('\t');
+        Some((cells.next()?.parse().ok()?, cells.next()?.to_owned()))
+    })
+}
+
+/// The header and the rows that are near the top.
+pub(super) fn top_of(list: &Path) -> String {
+    lines(list).take(1 + TOP).map(|line| line + "\n").collect()
 }
 
 /// A row must move by a quarter of its better rank, and by ten places, to have risen or fallen.
@@ -26,17 +37,17 @@ fn has_moved(old: usize, new: usize) -> bool {
 /// The ranks, in a whole list, of those of `wanted` that it holds.
 fn ranks<'a>(list: &Path, wanted: &[(&'a str, usize)]) -> HashMap<&'a str, Option<usize>> {
     let mut ranks: HashMap<&str, Option<usize>> = wanted.iter().map(|&(phrase, _)| (phrase, None)).collect();
-    for (rank, phrase) in (1..).zip(phrases(list)).take(if wanted.is_empty() { 0 } else { usize::MAX }) {
+    for (rank, phrase) in rows(list).take(if wanted.is_empty() { 0 } else { usize::MAX }) {
         ranks.get_mut(phrase.as_str()).map(|found| found.get_or_insert(rank));
     }
     ranks
 }
 
-pub(super) fn describe(old: &Path, new: &Path, rule: &WordRule) -> String {
+/// Takes the [tops](top_of) of the old and the new list, and the lists.
+pub(super) fn describe(tops: [&Path; 2], [old, new]: [&Path; 2], rule: &WordRule) -> String {
     // Rows are matched by key, since the usual spelling may change.
     let key = |phrase: &str| rule.read_phrase(phrase).into_iter().map(|(_, key)| key).collect::<Vec<_>>();
-    let tops = [old, new]
-        .map(|list| phrases(list).take(TOP).map(|phrase| (key(&phrase), phrase)).collect::<Vec<_>>());
+    let tops = tops.map(|top| rows(top).map(|(_, phrase)| (key(&phrase), phrase)).collect::<Vec<_>>());
     let [old_ranks, new_ranks] =
         tops.each_ref().map(|top| top.iter().map(|(key, _)| key).zip(1..).collect::<HashMap<_, usize>>());
     let only_in = |top: usize, other: &HashMap<&Vec<String>, usize>| -> Vec<(&str, usize)> {

@@ -33,11 +33,14 @@ pub(super) fn export(job: &Job) -> Result<Product> {
     let suggested = AtomicU64::new(0);
     let (dealt, seconds, peak_memory) = measure(|| deal(job, &suggested, &advance));
     let ((ranges, lines), suggested) = (dealt?, suggested.into_inner());
-    let summary = format!(
+    let mut summary = format!(
         "{} that the lexicon lacks; the first {} score {CUT_OFF} or more, the suggested cut-off",
         counted(rows, "phrase"),
         thousands(suggested)
     );
+    if let skipped @ 1.. = job.products.snapshot.skipped.len() as u64 {
+        summary += &format!("; {} skipped", counted(skipped, "input file"));
+    }
     let figures = json!({"rows": rows, "cut_off": CUT_OFF, "rows_above_cut_off": suggested});
     let product = Product { summary, figures, ..Product::default() };
     replace_folder(&work.path(OUT), |folder| {

@@ -57,7 +57,7 @@ impl<'a> Job<'a> {
     /// Announces some work, and returns the function that reports on it.
     fn begin(&self, total: u64, unit: Unit) -> impl Fn(u64) + Sync + use<'a> {
         let observer = self.observer;
-        observer.started(self.stage, total, unit);
+        observer.started(self.stage.name(), total, unit);
         move |amount| observer.advanced(amount)
     }
 

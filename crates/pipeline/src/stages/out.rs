@@ -13,6 +13,8 @@ use crate::work::{LIST, OUT, StageRecord, WorkFolder};
 
 const CHANGES: &str = "changes.tsv";
 const RUN: &str = "run.json";
+/// The top of the list as it was written, since people edit the list itself.
+const TOP: &str = ".top.tsv";
 
 /// The checksum of the list as it was written. It is swapped in with the list, so no crash can part the two.
 fn written_checksum(work: &WorkFolder) -> Option<Fingerprint> {
@@ -20,25 +22,41 @@ fn written_checksum(work: &WorkFolder) -> Option<Fingerprint> {
     serde_json::from_value(run["list"]["xxh3"].clone()).ok()
 }
 
-/// Whether there is a list, and it is not the one that was written.
-pub(crate) fn list_was_changed(work: &WorkFolder) -> bool {
-    Fingerprint::of_file(&work.list_path()).is_ok_and(|found| Some(found) != written_checksum(work))
+/// Whether all that goes beside the list is there.
+pub(crate) fn is_complete(work: &WorkFolder) -> bool {
+    work.path(OUT).join(CHANGES).exists() && written_checksum(work).is_some()
+}
+
+/// What is wrong with `out/`, if there is a list.
+pub(crate) fn fault(work: &WorkFolder) -> Option<String> {
+    let found = Fingerprint::of_file(&work.list_path()).ok()?;
+    if !is_complete(work) {
+        return Some(format!("{} lacks a sound {RUN} or {CHANGES}", work.path(OUT).display()));
+    }
+    (Some(found) != written_checksum(work))
+        .then(|| format!("{} is not as it was written", work.list_path().display()))
 }
 
 /// Completes `folder`, which holds the new list and is about to become `out/`.
 pub(super) fn complete(job: &Job, folder: &Path, export: &StageRecord) -> Result<()> {
-    let (work, checksum) = (job.products.work, Fingerprint::of_file(&folder.join(LIST))?);
-    let write = |name: &str, text: String| {
-        fs::write(folder.join(name), text).trying_to("write", &work.path(OUT).join(name))
-    };
-    if list_was_changed(work) {
-        let name =
-            format!("candidates-edited-{:.8}.tsv", Fingerprint::of_file(&work.list_path())?.to_string());
+    let (work, list) = (job.products.work, folder.join(LIST));
+    let (out, checksum, written) = (work.path(OUT), Fingerprint::of_file(&list)?, written_checksum(work));
+    let write =
+        |name: &str, text: String| fs::write(folder.join(name), text).trying_to("write", &out.join(name));
+    if let Ok(found) = Fingerprint::of_file(&work.list_path())
+        && Some(found) != written
+        && found != checksum
+    {
+        let name = format!("candidates-edited-{:.8}.tsv", found.to_string());
         fs::copy(work.list_path(), folder.join(&name)).trying_to("keep", &work.list_path())?;
-        job.observer.warn(&format!("{LIST} was changed by hand, and is kept as {name}"));
+        job.observer.warn(&format!("{LIST} is not as it was written, and is kept as {name}"));
     }
-    if written_checksum(work) != Some(checksum) {
-        write(CHANGES, changes::describe(&work.list_path(), &folder.join(LIST), job.rule))?;
+    write(TOP, changes::top_of(&list))?;
+    if written != Some(checksum) || !is_complete(work) {
+        write(
+            CHANGES,
+            changes::describe([&out.join(TOP), &folder.join(TOP)], [&work.list_path(), &list], job.rule),
+        )?;
     }
     write(RUN, format!("{:#}\n", describe_run(job, export, checksum)))
 }
@@ -54,6 +72,7 @@ fn describe_run(job: &Job, export: &StageRecord, list: Fingerprint) -> Value {
         snapshot.skipped.iter().map(|skipped| json!({"path": skipped.source.path, "reason": skipped.reason}));
     json!({
         "version": env!("CARGO_PKG_VERSION"),
+        "finished": format!("{:.0}", jiff::Timestamp::now()),
         "inputs": Vec::from_iter(snapshot.inputs.iter().map(file)),
         "lexicons": Vec::from_iter(snapshot.lexicons.iter().map(file)),
         "skipped": Vec::from_iter(skipped),

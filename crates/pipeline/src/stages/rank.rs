@@ -2,14 +2,15 @@
 //! phrase that the lexicon lacks is never scored by a model that was told it is a negative.
 
 use medphrase_features::{Bins, Candidate, FOLDS, Table};
-use medphrase_learn::{Ensemble, Examples, Layout, PrecisionCurve, Training};
+use medphrase_learn::binned::{Ensemble, Examples, Layout, Training};
+use medphrase_learn::{Learner, PrecisionCurve};
 use medphrase_store::Advance;
 use rayon::prelude::*;
 use serde_json::json;
 
 use super::Job;
 use crate::error::Result;
-use crate::ranking::{FoldModel, Ranking, RankingWriter, layout};
+use crate::ranking::{FoldModel, RANKING_TOLERANCE, Ranking, RankingWriter, layout};
 use crate::work::Product;
 use crate::{Settings, Unit};
 
@@ -52,8 +53,10 @@ impl Sample {
 }
 
 fn training(job: &Job, fold: usize) -> Training {
-    let Settings { penalty, trees, epochs, seed, .. } = *job.settings();
-    Training { penalty, trees, epochs, seed: seed.wrapping_add(fold as u64) }
+    let Settings { ranker, positive_weight, penalty, trees, epochs, seed, .. } = *job.settings();
+    let mut learner = Learner::new(ranker).with_penalty(penalty);
+    (learner.positive_weight, learner.tolerance) = (positive_weight, RANKING_TOLERANCE);
+    Training { learner, trees, epochs, seed: seed.wrapping_add(fold as u64) }
 }
 
 fn train(job: &Job, sample: &Sample, layout: &Layout, fold: usize, advance: Advance) -> FoldModel {
@@ -61,9 +64,8 @@ fn train(job: &Job, sample: &Sample, layout: &Layout, fold: usize, advance: Adva
         |wanted| sample.rows(layout).filter(move |(candidate, _)| (candidate.fold() == fold) == wanted);
     let rows: Vec<(&[u8], bool)> =
         in_fold(false).map(|(candidate, row)| (row, candidate.is_positive())).collect();
-    let (ensemble, convergence) =
-        Ensemble::train(Examples { layout, rows: &rows }, training(job, fold), advance);
-    if !convergence.converged {
+    let (ensemble, report) = Ensemble::train(Examples { layout, rows: &rows }, training(job, fold), advance);
+    if !report.converged {
         job.observer
             .warn(&format!("the model of fold {} did not converge; a larger penalty would help", fold + 1));
     }
@@ -126,12 +128,12 @@ fn average_precisions(
     ranking: &Ranking,
     known: &[(usize, f32)],
 ) -> Result<[Option<f64>; FOLDS]> {
-    let of_fold = |fold| known.iter().filter(|known| known.0 == fold).map(|known| known.1).collect();
+    let of_fold = |fold| known.iter().filter(|known| known.0 == fold).map(|known| known.1.into()).collect();
     let curves: [PrecisionCurve; FOLDS] = std::array::from_fn(|fold| PrecisionCurve::new(of_fold(fold)));
     (0..table.groups()).into_par_iter().try_for_each(|group| -> Result<()> {
         for (candidate, &margin) in table.candidates(group)?.iter().zip(ranking.margins(group)?.iter()) {
             if !candidate.is_known() {
-                curves[candidate.fold()].add_negative(margin);
+                curves[candidate.fold()].add_negative(margin.into());
             }
         }
         Ok(())

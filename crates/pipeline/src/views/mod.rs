@@ -3,5 +3,7 @@
 pub(crate) mod documents;
 pub(crate) mod explain;
 pub(crate) mod features;
+pub(crate) mod indexed;
 mod reasons;
+pub(crate) mod similar;
 pub(crate) mod status;

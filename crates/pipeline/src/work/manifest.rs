@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use medphrase_store::{Error, Fingerprint, IoContext, Result, write_atomically};
+use medphrase_store::{Fingerprint, JsonFormat, Result, write_atomically};
 use medphrase_text::{StopWords, WordRule};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -12,8 +12,7 @@ use crate::recipe::Recipe;
 use crate::sources::{KnownSources, Source, Stamp};
 use crate::{Profile, Request, Settings, Stage};
 
-const KIND: &str = "MedPhrase work folder";
-const VERSION: u32 = 1;
+const FORMAT: JsonFormat = JsonFormat { kind: "MedPhrase work folder", version: 1 };
 
 /// What a stage made.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -95,38 +94,13 @@ pub(crate) struct Manifest {
     pub retired: BTreeMap<Fingerprint, u64>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Envelope {
-    kind: String,
-    version: u32,
-    checksum: Fingerprint,
-    state: Value,
-}
-
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
-        let damaged = |fault: String| Error::Damaged { path: path.to_owned(), fault };
-        let bytes = std::fs::read(path).trying_to("read", path)?;
-        let envelope: Envelope =
-            serde_json::from_slice(&bytes).map_err(|fault| damaged(fault.to_string()))?;
-        if envelope.checksum != checksum(&envelope.kind, envelope.version, &envelope.state) {
-            return Err(damaged("it fails its checksum".into()));
-        }
-        if envelope.version != VERSION {
-            return Err(Error::Version { path: path.to_owned(), found: envelope.version, expected: VERSION });
-        }
-        serde_json::from_value(envelope.state).map_err(|fault| damaged(fault.to_string()))
+        FORMAT.read(path)
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
-        let state = serde_json::to_value(self).trying_to("write", path)?;
-        let envelope = Envelope {
-            kind: KIND.into(),
-            version: VERSION,
-            checksum: checksum(KIND, VERSION, &state),
-            state,
-        };
-        write_atomically(path, &serde_json::to_vec_pretty(&envelope).trying_to("write", path)?)
+        write_atomically(path, format!("{:#}", FORMAT.seal(self, path)?).as_bytes())
     }
 
     /// The runs that are remembered, latest first.
@@ -144,8 +118,4 @@ impl Manifest {
             run.inputs.iter().chain(&run.lexicons).chain(run.skipped.iter().map(|skipped| &skipped.source))
         }))
     }
-}
-
-fn checksum(kind: &str, version: u32, state: &Value) -> Fingerprint {
-    Fingerprint::of([kind.to_owned(), version.to_string(), state.to_string()])
 }

@@ -15,6 +15,7 @@ pub(crate) use self::products::Products;
 use crate::Stage;
 use crate::error::{Error, Result};
 use crate::sources::Stamp;
+use crate::stages::out;
 
 const MANIFEST: &str = "manifest.json";
 /// The first file that a run makes, so it also marks the folder as ours.
@@ -108,7 +109,7 @@ impl WorkFolder {
     /// Whether all that a stage made is still there.
     pub fn holds(&self, product: &Product) -> bool {
         product.files.iter().all(|name| self.path(name).exists())
-            && product.list.is_none_or(|written| self.list_stamp() == Some(written))
+            && product.list.is_none_or(|written| self.list_stamp() == Some(written) && out::is_complete(self))
     }
 
     pub fn manifest(&self) -> Result<Manifest> {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{WorkFolder, storing_stages};
 use crate::error::Result;
-use crate::stages::out::list_was_changed;
+use crate::stages::out;
 
 const NOTE: &str = "damaged.txt";
 
@@ -42,9 +42,7 @@ pub fn verify(work: &Path) -> Result<Verdict> {
         |name: &String| Stored::verify(&work.path(name)).err().map(|error| (name.clone(), error.to_string()));
     let (damaged, found): (Vec<String>, Vec<String>) = names.par_iter().filter_map(check).unzip();
     faults.extend(found);
-    if list_was_changed(&work) {
-        faults.push(format!("{} is not as it was written", work.list_path().display()));
-    }
+    faults.extend(out::fault(&work));
     if !damaged.is_empty()
         && let Err(error) = write_atomically(&work.path(NOTE), damaged.join("\n").as_bytes())
     {

@@ -3,7 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Examples, Layout, modified_huber};
+use super::{Examples, Layout};
+use crate::Loss::ModifiedHuber;
+use crate::Row;
 
 const HIDDEN: usize = 32;
 /// With few positives, an epoch still sees this many negatives.
@@ -46,7 +48,10 @@ struct Moments {
 fn standardised_ranks(examples: Examples) -> Vec<f32> {
     let layout = examples.layout;
     let (mut inputs, mut counts) = (vec![0.0; layout.slots()], vec![0.0; layout.slots()]);
-    examples.rows.iter().for_each(|(row, _)| layout.add(row, 1.0 / examples.rows.len() as f64, &mut counts));
+    examples
+        .rows
+        .iter()
+        .for_each(|(row, _)| layout.row(row).add_to(1.0 / examples.rows.len() as f64, &mut counts));
     for slots in layout.columns() {
         let moment = |of: &dyn Fn(f64) -> f64| {
             (0..).zip(&counts[slots.clone()]).map(|(bin, share)| share * of(f64::from(bin))).sum::<f64>()
@@ -157,7 +162,7 @@ impl Network {
             inputs.extend(self.inputs_of(layout, row).map(|(_, input)| input * scale));
             let (hidden, score) = self.forward(shown.iter().map(|&column| (column, inputs[start + column])));
             let (sign, weight) = if is_positive { (1.0, 1.0) } else { (-1.0, negative_weight) };
-            let slope = weight * sign * modified_huber(f64::from(sign * score)).slope as f32;
+            let slope = weight * sign * ModifiedHuber.slope(f64::from(sign * score)) as f32;
             if slope == 0.0 {
                 inputs.truncate(start);
                 continue;

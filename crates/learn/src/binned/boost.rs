@@ -7,8 +7,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::trees::{Columns, Split, Tree, Trees};
-use crate::{Examples, Layout, modified_huber};
+use super::trees::{Columns, Split, Tree, Trees};
+use super::{Examples, Layout};
+use crate::Loss::ModifiedHuber;
+use crate::loss::sign;
 
 /// How trees are grown.
 #[derive(Clone, Copy, Debug)]
@@ -186,8 +188,7 @@ impl Trees {
         let columns = Columns::new(&examples.rows.iter().map(|&(row, _)| row).collect::<Vec<_>>(), width);
         let stride =
             1 + usize::from((0..width).flat_map(|column| columns.get(column)).copied().max().unwrap_or(0));
-        let signs: Vec<f64> =
-            examples.rows.iter().map(|&(_, is_positive)| if is_positive { 1.0 } else { -1.0 }).collect();
+        let signs: Vec<f64> = examples.rows.iter().map(|&(_, is_positive)| sign(is_positive)).collect();
         let base = (signs.iter().sum::<f64>() / signs.len().max(1) as f64) as f32;
 
         let (mut scores, mut trees) = (vec![base; signs.len()], Vec::new());
@@ -197,7 +198,7 @@ impl Trees {
             let in_use = &order[..((width as f64 * boosting.column_share).ceil() as usize).min(width)];
             let (mut rows, mut within) = (vec![(0, 0); signs.len()], 0);
             for (row, (&score, sign)) in (0..).zip(scores.iter().zip(&signs)) {
-                let slope = sign * modified_huber(sign * f64::from(score)).slope;
+                let slope = sign * ModifiedHuber.slope(sign * f64::from(score));
                 rows[within] = (row, (slope * SLOPE_UNIT + 0.5f64.copysign(slope)) as i32);
                 within += usize::from(slope != 0.0);
             }

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Row;
+use crate::rows::sum_in_lanes;
+
 /// Gives each bin of each column a slot in a vector of weights.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Layout {
@@ -33,9 +36,8 @@ impl Layout {
         self.rises[column]
     }
 
-    /// Holds the weights of these slots at zero.
-    pub(crate) fn leave_out(&mut self, slots: std::ops::Range<usize>) {
-        self.absent.extend(slots);
+    pub(crate) fn absent(&self) -> &[usize] {
+        &self.absent
     }
 
     /// Adds a column in which bin 1 is a feature and bin 0 is its absence.
@@ -70,31 +72,38 @@ impl Layout {
     }
 
     #[inline]
-    pub(crate) fn slots_of<'a>(&'a self, row: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
+    pub(crate) fn slots_of<'a>(&'a self, row: &'a [u8]) -> impl ExactSizeIterator<Item = usize> + 'a {
         self.offsets.iter().zip(row).map(|(&offset, &bin)| offset as usize + usize::from(bin))
     }
 
-    pub(crate) fn clear_absent(&self, vector: &mut [f64]) {
-        self.absent.iter().for_each(|&slot| vector[slot] = 0.0);
+    #[inline]
+    pub(crate) fn row<'a>(&'a self, bins: &'a [u8]) -> BinnedRow<'a> {
+        BinnedRow { layout: self, bins }
+    }
+}
+
+/// A row whose features are the slots of its bins.
+#[derive(Clone, Copy)]
+pub(crate) struct BinnedRow<'a> {
+    layout: &'a Layout,
+    bins: &'a [u8],
+}
+
+impl Row for BinnedRow<'_> {
+    #[inline]
+    fn entries(self) -> impl ExactSizeIterator<Item = (usize, f64)> {
+        self.layout.slots_of(self.bins).map(|slot| (slot, 1.0))
+    }
+
+    fn width(self) -> usize {
+        self.layout.slots
     }
 
     #[inline]
-    pub(crate) fn dot(&self, row: &[u8], weights: &[f64]) -> f64 {
-        // Four sums, so that the additions do not wait for one another.
-        let ((offsets, last_offsets), (bins, last_bins)) =
-            (self.offsets.as_chunks::<4>(), row.as_chunks::<4>());
-        let weight = |offset: u32, bin: u8| weights[offset as usize + usize::from(bin)];
-        let mut sums = [0.0; 4];
-        for (offsets, bins) in offsets.iter().zip(bins) {
-            sums = std::array::from_fn(|lane| sums[lane] + weight(offsets[lane], bins[lane]));
-        }
-        let rest: f64 = last_offsets.iter().zip(last_bins).map(|(&offset, &bin)| weight(offset, bin)).sum();
-        (sums[0] + sums[1]) + (sums[2] + sums[3]) + rest
-    }
-
-    #[inline]
-    pub(crate) fn add(&self, row: &[u8], amount: f64, vector: &mut [f64]) {
-        self.slots_of(row).for_each(|slot| vector[slot] += amount);
+    fn dot(self, vector: &[f64]) -> f64 {
+        sum_in_lanes(&self.layout.offsets, self.bins, |offset, bin| {
+            vector[offset as usize + usize::from(bin)]
+        })
     }
 }
 

@@ -3,7 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Boosting, Columns, Convergence, Descent, Examples, Layout, Linear, Network, Trees};
+use super::{Additive, Boosting, Columns, Descent, Examples, Layout, Network, Trees};
+use crate::{Learner, Report};
 
 /// For progress, the linear model and an epoch of the network count as this many trees.
 const LINEAR_STEPS: u64 = 100;
@@ -12,8 +13,8 @@ const EPOCH_STEPS: u64 = 15;
 /// What an [`Ensemble`] is made of.
 #[derive(Clone, Copy, Debug)]
 pub struct Training {
-    /// The linear model's λ.
-    pub penalty: f64,
+    /// What trains the linear model. Only under the modified Huber loss can it have the others beside it.
+    pub learner: Learner,
     /// How many trees there are.
     pub trees: usize,
     /// How many passes train the network. With none it is left out.
@@ -49,27 +50,23 @@ impl Training {
 /// A linear model, with trees and a network if they were asked for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ensemble {
-    linear: Linear,
+    linear: Additive,
     trees: Option<Trees>,
     network: Option<Network>,
 }
 
 impl Ensemble {
-    /// Trains the parts side by side. The convergence is the linear model's.
-    pub fn train(
-        examples: Examples,
-        training: Training,
-        advance: &(dyn Fn(u64) + Sync),
-    ) -> (Self, Convergence) {
+    /// Trains the parts side by side. The report is the linear model's.
+    pub fn train(examples: Examples, training: Training, advance: &(dyn Fn(u64) + Sync)) -> (Self, Report) {
         let network = || {
             (training.epochs > 0)
                 .then(|| Network::train(examples, training.descent(), || advance(EPOCH_STEPS)))
         };
         let trees =
             || (training.trees > 0).then(|| Trees::train(examples, training.boosting(), || advance(1)));
-        let linear = || (Linear::train(examples, training.penalty), advance(LINEAR_STEPS)).0;
-        let (network, (trees, (linear, convergence))) = rayon::join(network, || rayon::join(trees, linear));
-        (Self { linear, trees, network }, convergence)
+        let linear = || (Additive::train(examples, &training.learner), advance(LINEAR_STEPS)).0;
+        let (network, (trees, (linear, report))) = rayon::join(network, || rayon::join(trees, linear));
+        (Self { linear, trees, network }, report)
     }
 
     /// What the trees and the network each weigh beside the linear model, which is the weakest, and all

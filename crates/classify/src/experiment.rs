@@ -1,0 +1,237 @@
+//! The tracer experiment (Yeganova, Comeau, Kim and Wilbur, 2011, sections 2.3 and 3.1).
+
+use std::fmt::Write;
+use std::path::Path;
+
+use medphrase_learn::{Learner, Method, Role, Row, Sparse, average_precision, cross_train, hide_tracers};
+use medphrase_store::{Advance, write_atomically};
+use medphrase_text::inert_cell;
+use rayon::prelude::*;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::error::{Error, Result};
+use crate::vocabulary::Vocabulary;
+use crate::{Collection, Weighting};
+
+/// The penalties that are tried, as multiples of a row's mean squared length.
+const PENALTIES: [f64; 5] = [0.3, 1.0, 3.0, 10.0, 30.0];
+/// To choose among them, this share of the positives that are not tracers is hidden in their turn.
+const REHEARSED: f64 = 1.0 / 3.0;
+
+/// For each class: hide some positives among the negatives, train, and see how high the hidden ones rank.
+#[derive(Clone, Copy, Debug)]
+pub struct Experiment {
+    /// What learns.
+    pub learner: Learner,
+    /// Whether to replace the learner's penalty with the best of a few, chosen without the tracers' labels.
+    pub choose_penalty: bool,
+    /// What a term's feature is.
+    pub weighting: Weighting,
+    /// The share of the positives that is hidden.
+    pub tracers: f64,
+    /// The share of the positives that also stands among the negatives in training. It is at most `tracers`.
+    pub tracers_in_training: f64,
+    /// The folds of cross training. With fewer than two there is none.
+    pub folds: usize,
+    /// Decides the tracers and the folds.
+    pub seed: u64,
+}
+
+/// What an [`Experiment`] found.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The mean of the classes' average precisions.
+    pub map: f64,
+    /// How many documents there were.
+    pub documents: usize,
+    /// The λ that was used, unless the learner has none.
+    pub penalty: Option<f64>,
+    /// Each class's result.
+    pub classes: Vec<ClassResult>,
+}
+
+/// How well the tracers of one class came back.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct ClassResult {
+    /// Its label.
+    pub class: String,
+    /// How many documents have it.
+    pub positives: usize,
+    /// How many of those were hidden.
+    pub tracers: usize,
+    /// The average precision of the tracers among all that were ranked.
+    pub average_precision: f64,
+    /// Whether every fold's training converged.
+    pub converged: bool,
+    /// Each document that was not shown as a positive, with its score and whether it is a tracer.
+    #[serde(skip)]
+    ranking: Vec<(usize, f64, bool)>,
+}
+
+/// The positives of a class, as a trial divides them.
+struct Split {
+    class: String,
+    shown: Vec<usize>,
+    hidden: Vec<usize>,
+    /// How many of the first `hidden` are negatives in training.
+    in_training: usize,
+}
+
+impl Experiment {
+    /// How many trials [`run`](Self::run) will report for each class.
+    pub fn trials(&self) -> u64 {
+        1 + if self.rehearses() { PENALTIES.len() as u64 } else { 0 }
+    }
+
+    fn rehearses(&self) -> bool {
+        self.choose_penalty && self.learner.method != Method::Bayes
+    }
+
+    /// Runs on the classes with these labels.
+    pub fn run(&self, collection: &Collection, labels: &[String], advance: Advance) -> Result<Evaluation> {
+        if labels.is_empty() {
+            return Err(Error::NoLabels);
+        }
+        let splits = labels.iter().map(|label| self.split(collection, label)).collect::<Result<Vec<_>>>()?;
+        let rows = Vocabulary::new(collection.bags.iter(), self.weighting).rows(collection.bags.iter());
+        let trials = Trials { rows, folds: self.folds, fold_of: self.deal(collection), advance };
+        let learner =
+            if self.rehearses() { self.rehearse(collection, &splits, &trials)? } else { self.learner };
+        let classes = trials.run_all(learner, &splits)?;
+        let penalty = (learner.method != Method::Bayes).then_some(learner.penalty);
+        Ok(Evaluation { map: mean_precision(&classes), documents: collection.ids.len(), penalty, classes })
+    }
+
+    /// Orders the documents at random, in another way for each purpose.
+    fn lottery<'a>(&self, collection: &'a Collection, purpose: &str) -> impl Fn(usize) -> u64 + use<'a> {
+        let seed = xxh3_64_with_seed(purpose.as_bytes(), self.seed);
+        move |document| xxh3_64_with_seed(collection.ids[document].as_bytes(), seed)
+    }
+
+    /// Deals the documents out in turn, so that the folds are of one size.
+    fn deal(&self, collection: &Collection) -> Vec<usize> {
+        let (mut order, mut folds) = (Vec::from_iter(0..collection.ids.len()), vec![0; collection.ids.len()]);
+        let lottery = self.lottery(collection, "");
+        order.sort_by_cached_key(|&document| lottery(document));
+        order.iter().enumerate().for_each(|(turn, &document)| folds[document] = turn % self.folds.max(1));
+        folds
+    }
+
+    fn split(&self, collection: &Collection, label: &str) -> Result<Split> {
+        let ((class, positives), documents) = (collection.class(label)?, collection.ids.len());
+        let lottery = self.lottery(collection, &class.to_lowercase());
+        let split = Split::new(class, positives, self.tracers, self.tracers_in_training, lottery);
+        if split.shown.is_empty() || split.hidden.is_empty() || positives.len() == documents {
+            return Err(Error::UnfitClass { class: class.clone(), positives: positives.len(), documents });
+        }
+        Ok(split)
+    }
+
+    /// The learner under whose penalty the experiment goes best when the real tracers count as negatives.
+    fn rehearse(&self, collection: &Collection, splits: &[Split], trials: &Trials) -> Result<Learner> {
+        let in_training = REHEARSED * self.tracers_in_training / self.tracers;
+        let inner = |split: &Split| {
+            Split::new(&split.class, &split.shown, REHEARSED, in_training, self.lottery(collection, " "))
+        };
+        let splits: Vec<Split> = splits.iter().map(inner).collect();
+        let squares: f64 = trials.rows.rows().flat_map(Row::entries).map(|(_, value)| value * value).sum();
+        let scale = (squares / trials.rows.len() as f64).round().max(1.0);
+        let mut best = (f64::MIN, self.learner);
+        for learner in
+            PENALTIES.map(|multiple| self.learner.with_penalty((10.0 * multiple).round() * scale / 10.0))
+        {
+            let precision = mean_precision(&trials.run_all(learner, &splits)?);
+            best = if precision > best.0 { (precision, learner) } else { best };
+        }
+        Ok(best.1)
+    }
+}
+
+impl Split {
+    /// `positives` are in rising order.
+    fn new(
+        class: &str,
+        positives: &[usize],
+        hidden: f64,
+        in_training: f64,
+        lottery: impl Fn(usize) -> u64,
+    ) -> Self {
+        let [hidden, in_training] =
+            [hidden, in_training].map(|share| hide_tracers(positives, share, &lottery));
+        let is_hidden = std::collections::HashSet::<_>::from_iter(&hidden);
+        let shown = positives.iter().copied().filter(|document| !is_hidden.contains(document)).collect();
+        Self { class: class.into(), shown, in_training: in_training.len(), hidden }
+    }
+}
+
+struct Trials<'a> {
+    rows: Sparse,
+    folds: usize,
+    fold_of: Vec<usize>,
+    advance: Advance<'a>,
+}
+
+impl Trials<'_> {
+    fn run_all(&self, learner: Learner, splits: &[Split]) -> Result<Vec<ClassResult>> {
+        splits.par_iter().with_max_len(1).map(|split| self.run(learner, split)).collect()
+    }
+
+    fn run(&self, learner: Learner, split: &Split) -> Result<ClassResult> {
+        let mut rows: Vec<_> = self
+            .rows
+            .rows()
+            .zip(&self.fold_of)
+            .map(|(row, &fold)| (row, Role::Unlabelled { fold }))
+            .collect();
+        let mut is_tracer = vec![false; rows.len()];
+        split.shown.iter().for_each(|&document| rows[document].1 = Role::Positive);
+        split.hidden.iter().for_each(|&document| is_tracer[document] = true);
+        split.hidden.iter().skip(split.in_training).for_each(|&document| rows[document].1 = Role::HeldOut);
+        let models = cross_train(&learner, &rows, self.folds)?;
+        let scored = |document: usize| {
+            (document, models[self.fold_of[document]].0.score(rows[document].0), is_tracer[document])
+        };
+        let ranking: Vec<_> =
+            (0..rows.len()).filter(|&document| rows[document].1 != Role::Positive).map(scored).collect();
+        (self.advance)(1);
+        Ok(ClassResult {
+            class: split.class.clone(),
+            positives: split.shown.len() + split.hidden.len(),
+            tracers: split.hidden.len(),
+            average_precision: average_precision(
+                ranking.iter().map(|&(_, score, is_tracer)| (score, is_tracer)),
+            )
+            .unwrap_or(0.0),
+            converged: models.iter().all(|(_, report)| report.converged),
+            ranking,
+        })
+    }
+}
+
+fn mean_precision(classes: &[ClassResult]) -> f64 {
+    classes.iter().map(|class| class.average_precision).sum::<f64>() / classes.len() as f64
+}
+
+impl Evaluation {
+    /// Writes a TSV of all that was scored, best first within each class.
+    pub fn write_rankings(&self, collection: &Collection, path: &Path) -> Result<()> {
+        let mut table = String::from("class\tid\tscore\ttracer\n");
+        for ClassResult { class, ranking, .. } in &self.classes {
+            let (class, mut ranking) = (inert_cell(class), ranking.clone());
+            ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
+            for (document, score, is_tracer) in ranking {
+                // Writing to a string cannot fail.
+                let _ = writeln!(
+                    table,
+                    "{class}\t{}\t{score}\t{}",
+                    inert_cell(&collection.ids[document]),
+                    u8::from(is_tracer)
+                );
+            }
+        }
+        Ok(write_atomically(path, table.as_bytes())?)
+    }
+}

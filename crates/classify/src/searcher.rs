@@ -1,0 +1,63 @@
+//! Scores any number of documents by cross training on a sample of them.
+
+use std::ops::Range;
+
+use medphrase_learn::{Learner, Linear, Role, cross_train};
+
+use crate::error::Result;
+use crate::vocabulary::Vocabulary;
+use crate::{Bag, TermReader, Weighting};
+
+/// A model for each fold, which tells how like some positive documents another one is.
+pub struct Searcher {
+    vocabulary: Vocabulary,
+    models: Vec<Linear>,
+    converged: bool,
+}
+
+impl Searcher {
+    /// Trains as [`cross_train`] does.
+    pub fn train(learner: &Learner, sample: Vec<(Bag, Role)>, folds: usize) -> Result<Self> {
+        let (bags, roles): (Vec<_>, Vec<_>) = sample.into_iter().unzip();
+        let vocabulary = Vocabulary::new(bags.iter(), Weighting::suiting(learner));
+        let rows = vocabulary.rows(bags.iter());
+        drop(bags);
+        let (models, reports): (_, Vec<_>) =
+            cross_train(learner, &Vec::from_iter(rows.rows().zip(roles)), folds)?.into_iter().unzip();
+        Ok(Self { vocabulary, models, converged: reports.iter().all(|report| report.converged) })
+    }
+
+    /// Whether every fold's training converged.
+    pub fn converged(&self) -> bool {
+        self.converged
+    }
+
+    /// The bias of a fold's model, and what each term of a bag adds to it.
+    fn parts(&self, bag: &Bag, fold: usize) -> (f64, impl Iterator<Item = (f64, u64)>) {
+        let model = &self.models[fold % self.models.len()];
+        let part = |(feature, value, term): (u32, f64, u64)| {
+            Some((model.weights().get(feature as usize)? * value, term))
+        };
+        (model.bias(), self.vocabulary.entries(bag).into_iter().filter_map(part))
+    }
+
+    /// The score of a document, given the fold that it has or would have had in the sample.
+    pub fn score(&self, bag: &Bag, fold: usize) -> f64 {
+        let (bias, parts) = self.parts(bag, fold);
+        bias + parts.map(|(part, _)| part).sum::<f64>()
+    }
+
+    /// Up to `count` terms that raise a document's score most.
+    pub fn strongest(
+        &self,
+        reader: &mut TermReader,
+        sentences: Range<u32>,
+        fold: usize,
+        count: usize,
+    ) -> Vec<String> {
+        let bag = reader.bag(sentences.clone());
+        let mut parts: Vec<_> = self.parts(&bag, fold).1.filter(|&(part, _)| part > 0.0).collect();
+        parts.sort_by(|a, b| b.0.total_cmp(&a.0));
+        reader.spell(sentences, &Vec::from_iter(parts.iter().take(count).map(|&(_, term)| term)))
+    }
+}

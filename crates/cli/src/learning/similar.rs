@@ -1,0 +1,86 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+use medphrase_pipeline::{Positives, Search, SimilarRecord, inert_cell, similar};
+
+use super::{Choice, above_zero, folds};
+use crate::Failure;
+use crate::arguments::Place;
+use crate::progress::Progress;
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("positives").required(true).multiple(true)))]
+pub(crate) struct Similar {
+    /// The PMIDs of the positive records
+    #[arg(value_name = "PMID", group = "positives")]
+    ids: Vec<String>,
+    /// A file that lists such PMIDs
+    #[arg(long, value_name = "FILE", group = "positives")]
+    pmids: Vec<PathBuf>,
+    /// A MeSH heading whose records are positives; may be repeated
+    #[arg(long, value_name = "NAME", group = "positives")]
+    heading: Vec<String>,
+    #[command(flatten)]
+    place: Place,
+    /// How many records to print
+    #[arg(long, value_name = "N", default_value = "100")]
+    top: usize,
+    /// Print only records that have no MeSH headings
+    #[arg(long)]
+    unindexed: bool,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    choice: Choice,
+    /// The weight λ of the L2 penalty
+    #[arg(long, value_name = "LAMBDA", default_value = "1", value_parser = above_zero)]
+    penalty: f64,
+    /// The folds of cross training; 1 for none
+    #[arg(long, value_name = "FOLDS", default_value = "2", value_parser = folds())]
+    cross_train: usize,
+    /// Decides the sample and the folds
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+}
+
+impl Similar {
+    pub fn execute(self, output: &mut impl Write) -> Result<(), Failure> {
+        let search = Search {
+            positives: Positives { ids: self.ids, files: self.pmids, headings: self.heading },
+            learner: self.choice.learner(self.penalty)?,
+            folds: self.cross_train,
+            top: self.top,
+            unindexed_only: self.unindexed,
+            seed: self.seed,
+        };
+        let (progress, mut is_empty) = (Progress::new(), true);
+        similar(&self.place.work()?, &search, &progress, |record| {
+            if std::mem::take(&mut is_empty) {
+                progress.clear();
+                output.write_all(if self.json {
+                    b""
+                } else {
+                    b"rank\tid\tscore\tyear\tindexed\ttitle\twords\n"
+                })?;
+            }
+            writeln!(output, "{}", if self.json { serde_json::to_string(&record)? } else { line(&record) })
+        })?;
+        if is_empty {
+            medphrase_pipeline::Observer::warn(&progress, "there is no other such record to rank");
+        }
+        Ok(())
+    }
+}
+
+fn line(SimilarRecord { rank, id, score, year, indexed, title, words, .. }: &SimilarRecord) -> String {
+    let (year, indexed) =
+        (year.map(|year| year.to_string()).unwrap_or_default(), if *indexed { "yes" } else { "no" });
+    format!(
+        "{rank}\t{}\t{score:.4}\t{year}\t{indexed}\t{}\t{}",
+        inert_cell(id),
+        inert_cell(title),
+        words.join(", ")
+    )
+}

@@ -1,0 +1,143 @@
+//! The records that a search starts from.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use medphrase_ingest::{Annotation, LiveBlock};
+use medphrase_text::{Lines, nearest};
+use rayon::prelude::*;
+
+use crate::Observer;
+use crate::error::{Error, Result};
+use crate::work::Products;
+
+/// Records, by id or by MeSH heading. All that are named in any way count.
+#[derive(Clone, Debug, Default)]
+pub struct Positives {
+    /// PMIDs, or for plain text a file's name, a colon and a line. One string may list several.
+    pub ids: Vec<String>,
+    /// Files that list such ids.
+    pub files: Vec<PathBuf>,
+    /// Headings, in any letter case, inverted or not.
+    pub headings: Vec<String>,
+}
+
+/// The ids in a list such as `PMID: 12, 13`, or the first word that is none.
+fn ids_in(list: &str) -> Result<Vec<String>, &str> {
+    let words = list.split(|mark: char| mark.is_whitespace() || matches!(mark, ',' | ';' | '"'));
+    let id = |word| {
+        let is_labelled = str::get(word, ..4).is_some_and(|label| label.eq_ignore_ascii_case("pmid"));
+        let bare = if is_labelled { word[4..].trim_start_matches([':', '-', 's']) } else { word };
+        let line = bare.rsplit_once(':').map(|(_, line)| line.parse::<u64>());
+        match (bare.parse::<u64>(), line) {
+            (Ok(pmid), _) => Some(Ok(pmid.to_string())),
+            (_, Some(Ok(_))) => Some(Ok(bare.to_owned())),
+            _ => (!bare.is_empty()).then_some(Err(word)),
+        }
+    };
+    words.filter_map(id).collect()
+}
+
+fn read_ids(path: &Path) -> Result<Vec<String>> {
+    let (mut lines, mut ids) = (Lines::open(path)?, Vec::new());
+    while let Some((line, text)) = lines.next_line()? {
+        match ids_in(text.split_once('#').map_or(text, |(listed, _)| listed)) {
+            Ok(more) => ids.extend(more),
+            // A title or a header may stand above the list.
+            Err(_) if ids.is_empty() => {}
+            Err(word) => {
+                return Err(Error::NotAnId {
+                    place: format!("{}, line {line}", path.display()),
+                    word: word.into(),
+                });
+            }
+        }
+    }
+    if ids.is_empty() { Err(Error::NoIds(path.to_owned())) } else { Ok(ids) }
+}
+
+/// What is the same for `Rats, Wistar` and `wistar rats`.
+fn heading_key(heading: &str) -> Vec<String> {
+    let words =
+        heading.split(|mark: char| !mark.is_alphanumeric() && mark != '+').filter(|word| !word.is_empty());
+    let mut words: Vec<String> = words.map(str::to_lowercase).collect();
+    words.sort_unstable();
+    words
+}
+
+/// Every heading of the live records.
+fn all_headings(blocks: &[LiveBlock]) -> Result<HashSet<String>> {
+    let of_block = |block: &LiveBlock| {
+        let annotations = block.segment().annotations(block.number)?;
+        let headings: HashSet<&str> =
+            block.live().flat_map(|record| annotations.of(record, Annotation::Heading)).collect();
+        Ok(headings.into_iter().map(String::from).collect())
+    };
+    blocks.par_iter().map(of_block).try_reduce(HashSet::new, |mut all, more| {
+        all.extend(more);
+        Ok(all)
+    })
+}
+
+impl Positives {
+    /// For each block, the positions of the positives in it.
+    pub(super) fn find(
+        &self,
+        products: Products,
+        blocks: &[LiveBlock],
+        observer: &dyn Observer,
+    ) -> Result<Vec<Vec<u32>>> {
+        let (mut ids, headings) = (self.ids()?, self.headings(blocks)?);
+        let of_block = |live: &LiveBlock| {
+            let (records, annotations) =
+                (live.segment().block(live.number)?.records, live.segment().annotations(live.number)?);
+            let named = |position: u32| {
+                let id = products.record_id(live.segment().id(), &records[position as usize]);
+                let has_heading = || {
+                    annotations.of(position, Annotation::Heading).any(|heading| headings.contains(heading))
+                };
+                if ids.contains(&id) {
+                    Some((position, Some(id)))
+                } else {
+                    has_heading().then_some((position, None))
+                }
+            };
+            Ok(live.live().filter_map(named).unzip())
+        };
+        let (positions, found): (Vec<Vec<u32>>, Vec<Vec<Option<String>>>) =
+            blocks.par_iter().map(of_block).collect::<Result<_>>()?;
+        found.iter().flatten().flatten().for_each(|id| drop(ids.take(id)));
+        let missing = ids.first().map(|first| match ids.len() {
+            1 => first.clone(),
+            count => format!("{first} and {} more", count - 1),
+        });
+        if positions.iter().all(Vec::is_empty) {
+            return Err(Error::NoSuchRecords(missing.unwrap_or_default()));
+        }
+        missing.inspect(|missing| observer.warn(&format!("not in the corpus, and so left out: {missing}")));
+        Ok(positions)
+    }
+
+    fn ids(&self) -> Result<BTreeSet<String>> {
+        let not_an_id = |word: &str| Error::NotAnId { place: "the arguments".into(), word: word.into() };
+        let given = self.ids.iter().map(|list| ids_in(list).map_err(not_an_id));
+        let lists = given.chain(self.files.iter().map(|path| read_ids(path))).collect::<Result<Vec<_>>>()?;
+        Ok(lists.into_iter().flatten().collect())
+    }
+
+    /// The headings as the records spell them.
+    fn headings(&self, blocks: &[LiveBlock]) -> Result<HashSet<String>> {
+        let (all, mut found) =
+            (all_headings(if self.headings.is_empty() { &[] } else { blocks })?, HashSet::new());
+        for wanted in &self.headings {
+            let key = heading_key(wanted);
+            let same: Vec<_> = all.iter().filter(|heading| heading_key(heading) == key).cloned().collect();
+            if same.is_empty() {
+                let nearest = nearest(wanted, all.iter().map(String::as_str)).map(String::from);
+                return Err(medphrase_classify::Error::NoSuchClass { label: wanted.clone(), nearest }.into());
+            }
+            found.extend(same);
+        }
+        Ok(found)
+    }
+}
