@@ -67,10 +67,10 @@ def main(profile: str = "paper") -> None:
             print(linear_row(data, rows, cost, power), flush=True)
 
         print(f"\n| Set | {' | '.join(KERNELS)} |\n" + "|---" * 5 + "|")
-        for name, data in [("a1a.t", SETS / "a1a.t"), ("svmguide1", scaled(Path(scratch), "svmguide1")[0])]:
+        for name, data in [("a1a", SETS / "a1a"), ("svmguide1", scaled(Path(scratch), "svmguide1")[0])]:
             ours = [seconds(BINARY, "train", data, model, "--learner", "svm", "--kernel", name) for name in KERNELS]
             theirs = [seconds("svm-train", "-m", 200, "-t", kernel, data, work / "peer") for kernel in range(4)]
-            print(f"| {name} | " + " | ".join(f"{a:.2f} : {b:.2f}" for a, b in zip(ours, theirs, strict=True)) + " |")
+            print(f"| {name} | " + " | ".join(f"{a:.3f} : {b:.3f}" for a, b in zip(ours, theirs, strict=True)) + " |")
 
 
 if __name__ == "__main__":

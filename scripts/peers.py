@@ -52,7 +52,7 @@ def predict(data: Path, model: Path) -> list[tuple[float, float]]:
 
 
 def our_weights(model: Path, width: int) -> Vector:
-    stored, weights = json.loads(model.read_text()), numpy.zeros(width)
+    stored, weights = json.loads(model.read_text())["state"], numpy.zeros(width)
     weights[numpy.array(stored["indices"]) - 1] = stored["machine"]["linear"]["weights"]
     return weights
 

@@ -36,11 +36,33 @@ def choose_headings(work: Path) -> list[str]:
     return chosen
 
 
-def evaluate(source: list[Argument], learner: str, tracers: int, in_training: int, folds: int) -> dict[str, Any]:
-    flags: list[Argument] = ["--learner", learner, "--tracers", tracers, "--tracers-in-training", in_training]
-    flags += ["--cross-train", folds, "--weighting", "presence", "--json"]
-    result: dict[str, Any] = json.loads(output(BINARY, "evaluate", *source, *flags))
-    return result
+class Experiments:
+    """The paper's features and 50% tracers. Each learner's penalty is chosen once, without the tracers' labels."""
+
+    def __init__(self, *source: Argument) -> None:
+        self.source = source
+        self.chosen = {learner: self.evaluate(learner) for learner in LEARNERS}
+
+    def evaluate(self, learner: str, *flags: Argument) -> dict[str, Any]:
+        flags += ("--learner", learner, "--tracers", 50, "--weighting", "presence", "--json")
+        result: dict[str, Any] = json.loads(output(BINARY, "evaluate", *self.source, *flags))
+        return result
+
+    def columns(self, levels: list[int], folds: int) -> dict[str, dict[str, Any]]:
+        """For each share of the positives that are tracers in training, each learner's result."""
+        return {
+            f"{name} {level}%": self.evaluate(
+                learner, "--tracers-in-training", level, "--cross-train", folds, "--penalty", self.penalty(learner)
+            )
+            for level in levels
+            for learner, name in LEARNERS.items()
+        }
+
+    def penalty(self, learner: str) -> str:
+        return f"{self.chosen[learner]['penalty']:g}"
+
+    def __str__(self) -> str:
+        return ", ".join(f"λ = {self.penalty(learner)} for {name}" for learner, name in LEARNERS.items())
 
 
 def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
@@ -48,29 +70,20 @@ def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
     sys.stdout.flush()
 
 
-def heading_table(title: str, source: list[Argument], levels: list[int], folds: int) -> None:
-    columns = {
-        f"{name} {level}%": evaluate(source, learner, 50, level, folds)
-        for level in levels
-        for learner, name in LEARNERS.items()
-    }
+def heading_table(title: str, columns: dict[str, dict[str, Any]]) -> None:
     rows = [
         [same[0]["class"], str(same[0]["positives"]), *(f"{one['average_precision']:.3f}" for one in same)]
         for same in zip(*(column["classes"] for column in columns.values()), strict=True)
     ]
     rows.append(["**Mean**", "", *(f"{column['map']:.3f}" for column in columns.values())])
-    rows.append(["λ", "", *(f"{column['penalty']:g}" for column in columns.values())])
     print_table(title, ["Heading", "Records", *columns], rows)
 
 
 def collection_table(title: str, file: str, classes: int) -> None:
-    source: list[Argument] = ["--documents", SHARED / "data/classification" / file, "--top-classes", classes]
-    columns = [(learner, level) for level in (20, 50) for learner in LEARNERS]
-    rows = [
-        [name, *(f"{evaluate(source, learner, 50, level, folds)['map']:.3f}" for learner, level in columns)]
-        for name, folds in [("No cross training", 1), ("Two folds", 2)]
-    ]
-    print_table(title, ["", *(f"{LEARNERS[learner]} {level}%" for learner, level in columns)], rows)
+    experiments = Experiments("--documents", SHARED / "data/classification" / file, "--top-classes", classes)
+    results = {"No cross training": experiments.columns([20, 50], 1), "Two folds": experiments.columns([20, 50], 2)}
+    rows = [[name, *(f"{column['map']:.3f}" for column in columns.values())] for name, columns in results.items()]
+    print_table(f"{title}; {experiments}", ["", *results["Two folds"]], rows)
 
 
 def phrase_precision(work: Path, ranker: str, setting: str = "") -> float:
@@ -100,9 +113,9 @@ def main(figure: str | Path = ROOT / "docs/figure-1.svg") -> None:
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch, "work")
         run(work, CORPUS, "--until", "ingest")
-        source: list[Argument] = ["--work", work, *(f"--heading={heading}" for heading in choose_headings(work))]
-        heading_table("Table 1: no cross training", source, [0, 20, 50], 1)
-        heading_table("Table 2: two folds", source, [20, 50], 2)
+        mesh = Experiments("--work", work, *(f"--heading={heading}" for heading in choose_headings(work)))
+        heading_table(f"Table 1: no cross training; {mesh}", mesh.columns([0, 20, 50], 1))
+        heading_table("Table 2: two folds", mesh.columns([20, 50], 2))
         collection_table("Table 3: Reuters", "reuters21578.jsonl.gz", 23)
         collection_table("Table 4: 20 Newsgroups", "20newsgroups.jsonl.gz", 20)
         draw_figure(work, Path(figure))

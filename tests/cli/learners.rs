@@ -67,7 +67,7 @@ fn bad_rows_are_named_by_line_and_the_old_model_stays() {
     desk.fails("train rows model --kernel rbf", 2, &["only with --learner svm"]);
     assert_eq!((desk.read("model"), desk.read("rows")), (model.clone(), ROWS.into()));
     desk.write("model", model.replace("\"version\":1", "\"version\":9"));
-    desk.fails("predict rows model", 1, &["model", "9"]);
+    desk.fails("predict rows model", 1, &["model is damaged"]);
 }
 
 #[test]

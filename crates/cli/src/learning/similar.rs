@@ -35,7 +35,7 @@ pub(crate) struct Similar {
     #[command(flatten)]
     choice: Choice,
     /// The weight λ of the L2 penalty
-    #[arg(long, value_name = "LAMBDA", default_value = "1", value_parser = above_zero)]
+    #[arg(long, value_name = "LAMBDA", default_value = "3", value_parser = above_zero)]
     penalty: f64,
     /// The folds of cross training; 1 for none
     #[arg(long, value_name = "FOLDS", default_value = "2", value_parser = folds())]

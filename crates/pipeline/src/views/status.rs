@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::error::Result;
 use crate::recipe::Recipe;
 use crate::sources::{self, Listed, Source};
-use crate::work::{Manifest, Snapshot, WorkFolder};
+use crate::work::{Manifest, Skipped, Snapshot, WorkFolder};
 use crate::{Stage, run};
 
 /// Whether a stage's result is up to date.
@@ -89,15 +89,11 @@ fn today(latest: &Snapshot, manifest: &Manifest) -> Result<Snapshot> {
         md5: None,
     };
     let identify = |file: &Listed| known.get(file).cloned().unwrap_or_else(|| touched(file));
-    let [inputs, lexicons] = sources::list_all(&settings)?.map(|files| files.iter().map(identify).collect());
-    let is_skipped = |input: &Source| {
-        latest
-            .skipped
-            .iter()
-            .any(|skipped| skipped.source.path == input.path && skipped.source.stamp == input.stamp)
-    };
+    let [inputs, lexicons]: [Vec<Source>; 2] = sources::list_all(&settings)?.map(|files| files.iter().map(identify).collect());
+    let is_same = |Skipped { source, .. }: &Skipped, input: &Source| source.path == input.path && source.stamp == input.stamp;
+    let is_skipped = |input: &Source| latest.skipped.iter().any(|skipped| is_same(skipped, input));
     Ok(Snapshot {
-        skipped: Vec::new(),
+        skipped: latest.skipped.iter().filter(|skipped| inputs.iter().any(|input| is_same(skipped, input))).cloned().collect(),
         request: latest.request.clone(),
         inputs: Vec::into_iter(inputs).filter(|input| !is_skipped(input)).collect(),
         lexicons,
