@@ -63,6 +63,8 @@ fn bad_rows_are_named_by_line_and_the_old_model_stays() {
         desk.write("bad", rows);
         desk.fails("train bad model", 1, &["bad, line", "line 2", fault]);
     }
+    desk.write("other", ROWS.replace("-1 ", "0 "));
+    assert!(desk.ok("predict other model").stderr.contains("was not trained on: 3"));
     desk.fails("train model rows", 1, &["left alone"]);
     desk.fails("train rows model --kernel rbf", 2, &["only with --learner svm"]);
     assert_eq!((desk.read("model"), desk.read("rows")), (model.clone(), ROWS.into()));
@@ -86,7 +88,7 @@ fn a_stored_model_predicts_as_when_it_was_trained() {
 fn texts() -> impl Iterator<Item = (u64, bool, String)> {
     let mut random = fastrand::Rng::with_seed(1);
     (1..=200).map(move |id| {
-        let words = Vec::from_iter((0..6).map(|_| format!("word{}", random.u8(..40)))).join(" ");
+        let words = Vec::from_iter((0..6).map(|_| format!("word{}", random.u8(..12)))).join(" ");
         (id, id % 5 == 0, if id % 5 == 0 && id % 35 != 0 { format!("{words} hepatic") } else { words })
     })
 }
@@ -109,6 +111,7 @@ fn evaluate_reports_the_precision_of_the_rankings_that_it_writes() {
         (1..).zip(&ranks).map(|(found, &rank)| f64::from(found) / f64::from(rank)).sum::<f64>() / 20.0;
     assert_eq!((rankings.lines().count(), ranks.len()), (181, 20));
     assert!(expected > 0.7 && (result["map"].as_f64().unwrap() - expected).abs() < 1e-9);
+    desk.fails("evaluate --documents documents.jsonl --rankings documents.jsonl", 1, &["left alone"]);
     desk.fails("evaluate --documents documents.jsonl --class livre", 1, &["did you mean `Liver`"]);
     desk.write("documents.jsonl", "{\"text\": \"a\", \"labels\": []}\n{\"text\"\n");
     desk.fails("evaluate --documents documents.jsonl", 1, &["line 2"]);
@@ -135,6 +138,9 @@ fn similar_finds_the_unindexed_records_and_their_words() {
 
     desk.write("ids.txt", String::from_iter((1..=36).map(|fifth| format!("PMID: {}\r\n", 5 * fifth))));
     assert_eq!(desk.ok("similar --pmids ids.txt --top 4 --json").stdout, by_heading);
+    let table = String::from_iter((1..=36).map(|fifth| format!("{},7\n", 5 * fifth)));
+    desk.write("ids.csv", format!("PMID,Volume\n{table}"));
+    assert_eq!(desk.ok("similar --pmids ids.csv --top 4 --json").stdout, by_heading);
     assert_eq!(desk.json("evaluate --heading Liver --json")["documents"], 180);
     desk.fails("similar 999", 1, &["999"]);
 }

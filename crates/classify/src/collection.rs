@@ -1,10 +1,10 @@
 //! Labelled documents.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use medphrase_text::{Lines, SourceError, Tokenizer, nearest};
+use medphrase_text::{Lines, SourceError, Tokenizer, heading_key, nearest};
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 
@@ -35,7 +35,10 @@ impl Collection {
         for documents in parsed {
             documents?.into_iter().for_each(|(id, bag, labels)| collection.push(id, bag, &labels));
         }
-        if collection.ids.is_empty() {
+        let mut seen = HashSet::new();
+        if let Some(id) = collection.ids.iter().find(|&id| !seen.insert(id)) {
+            Err(Error::RepeatedId { path: path.to_owned(), id: id.clone() })
+        } else if collection.ids.is_empty() {
             Err(SourceError::Empty { path: path.to_owned() }.into())
         } else {
             Ok(collection)
@@ -64,7 +67,9 @@ impl Collection {
 
     /// A label as the documents spell it, and those that have it.
     pub(crate) fn class(&self, label: &str) -> Result<&(String, Vec<usize>)> {
-        self.classes.get(&label.trim().to_lowercase()).ok_or_else(|| Error::NoSuchClass {
+        let key = heading_key(label);
+        let reordered = || self.classes.values().find(|(label, _)| heading_key(label) == key);
+        self.classes.get(&label.trim().to_lowercase()).or_else(reordered).ok_or_else(|| Error::NoSuchClass {
             label: label.into(),
             nearest: nearest(label, self.classes.values().map(|(label, _)| label.as_str())).map(String::from),
         })

@@ -25,8 +25,10 @@ pub enum Error {
     OneClass { path: PathBuf, first: u64, last: u64, label: String },
     #[error("{} is not a MedPhrase model; make one with `medphrase train DATA MODEL`", .0.display())]
     NotAModel(PathBuf),
-    #[error("{} exists and is not a MedPhrase model, so it is left alone; name another file", .0.display())]
-    WouldReplace(PathBuf),
+    #[error("{} exists and is not a {kind}, so it is left alone; name another file", path.display())]
+    WouldReplace { path: PathBuf, kind: &'static str },
+    #[error("{}: two documents have the id `{id}`; remove one, or give it another id", path.display())]
+    RepeatedId { path: PathBuf, id: String },
     #[error("no document has the label `{label}`{}", nearest.as_ref().map_or(String::new(), |nearest| format!("; did you mean `{nearest}`?")))]
     NoSuchClass { label: String, nearest: Option<String> },
     #[error("no document has a label")]

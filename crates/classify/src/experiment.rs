@@ -1,11 +1,12 @@
 //! The tracer experiment (Yeganova, Comeau, Kim and Wilbur, 2011, sections 2.3 and 3.1).
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::Path;
 
 use medphrase_learn::{Learner, Method, Role, Row, Sparse, average_precision, cross_train, hide_tracers};
 use medphrase_store::{Advance, write_atomically};
-use medphrase_text::inert_cell;
+use medphrase_text::{Lines, inert_cell};
 use rayon::prelude::*;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -90,12 +91,20 @@ impl Experiment {
         self.choose_penalty && self.learner.method != Method::Bayes
     }
 
+    /// Whether a class leaves tracers, positives and negatives.
+    pub fn suits(&self, collection: &Collection, label: &str) -> bool {
+        self.split(collection, label).is_ok()
+    }
+
     /// Runs on the classes with these labels.
     pub fn run(&self, collection: &Collection, labels: &[String], advance: Advance) -> Result<Evaluation> {
         if labels.is_empty() {
             return Err(Error::NoLabels);
         }
-        let splits = labels.iter().map(|label| self.split(collection, label)).collect::<Result<Vec<_>>>()?;
+        let mut splits =
+            labels.iter().map(|label| self.split(collection, label)).collect::<Result<Vec<_>>>()?;
+        let mut seen = HashSet::new();
+        splits.retain(|split| seen.insert(split.class.clone()));
         let rows = Vocabulary::new(collection.bags.iter(), self.weighting).rows(collection.bags.iter());
         let trials = Trials { rows, folds: self.folds, fold_of: self.deal(collection), advance };
         let learner =
@@ -161,7 +170,7 @@ impl Split {
     ) -> Self {
         let [hidden, in_training] =
             [hidden, in_training].map(|share| hide_tracers(positives, share, &lottery));
-        let is_hidden = std::collections::HashSet::<_>::from_iter(&hidden);
+        let is_hidden = HashSet::<_>::from_iter(&hidden);
         let shown = positives.iter().copied().filter(|document| !is_hidden.contains(document)).collect();
         Self { class: class.into(), shown, in_training: in_training.len(), hidden }
     }
@@ -215,10 +224,22 @@ fn mean_precision(classes: &[ClassResult]) -> f64 {
     classes.iter().map(|class| class.average_precision).sum::<f64>() / classes.len() as f64
 }
 
+const RANKINGS_HEADER: &str = "class\tid\tscore\ttracer";
+
 impl Evaluation {
+    /// Fails if rankings at `path` would replace anything but earlier rankings.
+    pub fn check_place(path: &Path) -> Result<()> {
+        let is_free = !path.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file());
+        let first_line = |mut lines: Lines<_>| Some(lines.next_line().ok()??.1 == RANKINGS_HEADER);
+        if is_free || Lines::open(path).ok().and_then(first_line) == Some(true) {
+            return Ok(());
+        }
+        Err(Error::WouldReplace { path: path.to_owned(), kind: "table of rankings" })
+    }
+
     /// Writes a TSV of all that was scored, best first within each class.
     pub fn write_rankings(&self, collection: &Collection, path: &Path) -> Result<()> {
-        let mut table = String::from("class\tid\tscore\ttracer\n");
+        let mut table = format!("{RANKINGS_HEADER}\n");
         for ClassResult { class, ranking, .. } in &self.classes {
             let (class, mut ranking) = (inert_cell(class), ranking.clone());
             ranking.sort_by(|a, b| b.1.total_cmp(&a.1));

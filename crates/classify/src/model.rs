@@ -38,6 +38,8 @@ pub struct Accuracy {
     pub labelled: u64,
     /// Those of them for which it was predicted.
     pub right: u64,
+    /// The rows with some other label.
+    pub foreign: u64,
 }
 
 impl Model {
@@ -62,7 +64,11 @@ impl Model {
     /// Fails if saving at `path` would replace something that is no model, as after swapped arguments.
     pub fn check_place(path: &Path) -> Result<()> {
         let is_taken = path.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file());
-        if is_taken && !FORMAT.marks(path) { Err(Error::WouldReplace(path.to_owned())) } else { Ok(()) }
+        if is_taken && !FORMAT.marks(path) {
+            Err(Error::WouldReplace { path: path.to_owned(), kind: FORMAT.kind })
+        } else {
+            Ok(())
+        }
     }
 
     /// Stores the model, whole or not at all.
@@ -92,8 +98,9 @@ impl Model {
                 }
                 let predicted = &self.labels[usize::from(score > 0.0)];
                 writeln!(output, "{predicted}\t{score}")?;
-                accuracy.labelled +=
-                    u64::from(self.labels.iter().any(|known| compare_labels(known, label).is_eq()));
+                let is_known = self.labels.iter().any(|known| compare_labels(known, label).is_eq());
+                accuracy.labelled += u64::from(is_known);
+                accuracy.foreign += u64::from(!is_known && !label.is_empty());
                 accuracy.right += u64::from(compare_labels(predicted, label).is_eq());
             }
             Ok(())

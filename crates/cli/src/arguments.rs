@@ -10,6 +10,7 @@ use medphrase_pipeline::{AnswerFormat, Candidates, Error, Options, Profile, Requ
 use serde::de::DeserializeOwned;
 
 use crate::learning::{Evaluate, Predict, Similar, Train};
+use crate::reviewing::{Export, Import, Review};
 
 pub(crate) const METHODS: [&str; 4] = ["huber", "svm", "cs-svm", "bayes"];
 
@@ -25,6 +26,12 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Read MEDLINE files, learn from the known terms, and rank the other phrases
     Run(Box<Run>),
+    /// Judge the list on a local web page
+    Review(Review),
+    /// Write sheets for reviewers, or the terms that they accepted
+    Export(Box<Export>),
+    /// Read reviewers' decisions back from their sheets
+    Import(Import),
     /// Show each stage: done or stale and why, its time and its size
     Status {
         #[command(flatten)]
@@ -129,6 +136,9 @@ pub(crate) struct Run {
     lexicon: Vec<PathBuf>,
     #[command(flatten)]
     place: Place,
+    /// Reviewers' decisions; made if absent, and remembered [default: DIR-decisions.tsv beside the work folder]
+    #[arg(long, value_name = "FILE")]
+    decisions: Option<PathBuf>,
     /// Go on past a damaged input file, and list it in the summary
     #[arg(long)]
     skip_bad_files: bool,
@@ -186,6 +196,7 @@ impl Run {
         flags.inputs = (!self.inputs.is_empty()).then_some(self.inputs);
         flags.lexicon = (!self.lexicon.is_empty()).then_some(self.lexicon);
         flags.work = self.place.work;
+        flags.decisions = self.decisions;
         flags.skip_bad_files = self.skip_bad_files.then_some(true);
         flags.profile = self.profile;
         flags.candidates = self.candidates;

@@ -8,6 +8,7 @@ mod explanation;
 mod learning;
 mod progress;
 mod report;
+mod reviewing;
 mod signals;
 
 use std::io::{self, BufWriter, Write};
@@ -28,6 +29,10 @@ enum Failure {
     Pipeline(#[from] Error),
     #[error(transparent)]
     Fetch(#[from] medphrase_fetch::Error),
+    #[error(transparent)]
+    Review(#[from] medphrase_review::Error),
+    #[error("no decision in {} could be read", .0.display())]
+    NothingRead(std::path::PathBuf),
     #[error("the work folder is damaged; the next `medphrase run` rebuilds what is listed above")]
     Damage,
     #[error("{0}")]
@@ -61,7 +66,7 @@ pub fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(failure) => {
-            let is_damage = matches!(&failure, Failure::Pipeline(error) if error.is_damage());
+            let is_damage = matches!(&failure, Failure::Pipeline(error) | Failure::Review(medphrase_review::Error::Pipeline(error)) if error.is_damage());
             let remedy =
                 if is_damage { "; `medphrase verify` and then `medphrase run` will mend it" } else { "" };
             // With stderr gone too, the exit code is all that is left to tell.
@@ -107,6 +112,9 @@ fn execute(command: Command, output: &mut impl Write) -> Result<(), Failure> {
             }
             writeln!(output, "All {} files are sound.", verdict.files)?;
         }
+        Command::Review(review) => review.execute(output)?,
+        Command::Export(export) => export.execute(output)?,
+        Command::Import(import) => import.execute(output)?,
         Command::Similar(similar) => similar.execute(output)?,
         Command::Evaluate(evaluate) => evaluate.execute(output)?,
         Command::Train(train) => train.execute(output)?,

@@ -39,7 +39,12 @@ pub(crate) fn outcome(outcome: &Outcome, output: &mut impl Write) -> io::Result<
         writeln!(output, "{}{}.", letters.next().unwrap_or_default().to_uppercase(), letters.as_str())?;
     }
     outcome.skipped.iter().try_for_each(|path| writeln!(output, "Skipped as damaged: {}", path.display()))?;
-    writeln!(output, "The list is in {}", outcome.list.display())
+    writeln!(output, "The list is in {}", outcome.list.display())?;
+    writeln!(
+        output,
+        "The report is in {}; `medphrase review` opens the list for judging.",
+        outcome.report.display()
+    )
 }
 
 pub(crate) fn fetched(

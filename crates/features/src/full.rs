@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::column::{Record, Source};
 use crate::context::{self, Gathered, Seen};
+use crate::holders::HolderLog;
 use crate::knowledge::Knowledge;
 use crate::table::{Group, TableWriter};
 use crate::vectors::{DIMENSIONS, Neighbours, Vectors, similarity};
@@ -59,7 +60,8 @@ pub fn full_features(
     path: &Path,
 ) -> Result<()> {
     let neighbours = Neighbours::new(scan.index, budget)?;
-    let gathered = Gathered::new(scan, selection, tags, &neighbours, budget)?;
+    let holders = HolderLog::new(scan, budget)?;
+    let gathered = Gathered::new(scan, selection, tags, &neighbours, &holders, budget)?;
     let vectors = neighbours.into_vectors()?;
     let knowledge = Knowledge::new(scan, lexicon, selection, |row| gathered.stands_whole(row), budget)?;
     let sources = Sources { scan, gathered, vectors, knowledge };
@@ -81,7 +83,7 @@ pub fn full_features(
                 .write_line(&mut group.descriptions);
         })?;
         (scan.advance)(tokens / writer.groups() as u64);
-        writer.put(number, &group)
+        writer.put(number, &group, &holders)
     })?;
     writer.finish()
 }

@@ -10,6 +10,7 @@ use medphrase_tagger::UNTAGGED;
 use medphrase_text::MAX_WORDS;
 use rayon::prelude::*;
 
+use crate::holders::HolderLog;
 use crate::priority::Leaders;
 use crate::table::{EXAMPLES, Group, Place, TableWriter};
 use crate::{Candidate, Column, GROUP, Kind, Scan, Selection, Source, TagFiles};
@@ -59,7 +60,8 @@ pub fn paper_features(
 ) -> Result<()> {
     let writer = TableWriter::create(path, columns(tags.names()), scan, selection)?;
     let occurrences = Spill::new(writer.groups(), budget.share(4))?;
-    gather(scan, selection, tags, budget, &occurrences)?;
+    let holders = HolderLog::new(scan, budget)?;
+    gather(scan, selection, tags, budget, &occurrences, &holders)?;
     (0..writer.groups()).into_par_iter().try_for_each(|number| {
         let mut occurrences = occurrences.take::<Occurrence>(number)?;
         occurrences.sort_unstable_by_key(|seen| (seen.row, Reverse(seen.priority), seen.place));
@@ -75,19 +77,28 @@ pub fn paper_features(
             let mut sentences = seen.chunk_by(|a, b| a.priority == b.priority).map(|same| same[0].place);
             group.examples.push(std::array::from_fn(|_| sentences.next().unwrap_or_default()));
         }
-        writer.put(number, &group)
+        writer.put(number, &group, &holders)
     })?;
     writer.finish()
 }
 
 /// Spills each occurrence that is among its candidate's best so far, which covers the best of all.
-fn gather(scan: Scan, selection: &Selection, tags: &TagFiles, budget: Budget, spill: &Spill) -> Result<()> {
+fn gather(
+    scan: Scan,
+    selection: &Selection,
+    tags: &TagFiles,
+    budget: Budget,
+    spill: &Spill,
+    holders: &HolderLog,
+) -> Result<()> {
     let mut slots = Scratch::<u64>::zeroed(scan.index.rows() as usize * EXAMPLES, budget.share(4))?;
     let leaders = Leaders { slots: slots.atomics(), each: EXAMPLES, stride: EXAMPLES };
     scan.map_blocks(budget, |block| {
         let number = block.number;
         let (codes, mut spill) = (tags.codes(number, block.text.tokens.len())?, spill.writer());
+        let mut holders = holders.writer(number);
         block.read(selection.sentences_of(number), |sentence| {
+            sentence.matches.iter().try_for_each(|found| holders.push(found.row, sentence))?;
             let codes = &codes[block.text.span(sentence.number..sentence.number + 1)];
             let tag = |token: u32| codes.get(token as usize).copied().unwrap_or(UNTAGGED);
             for found in sentence.matches.iter().filter(|found| leaders.offer(found.row, sentence.priority)) {
@@ -110,6 +121,7 @@ fn gather(scan: Scan, selection: &Selection, tags: &TagFiles, budget: Budget, sp
             }
             Ok(())
         })?;
+        holders.finish()?;
         spill.finish()
     })?;
     Ok(())

@@ -30,6 +30,8 @@ pub(crate) struct Sentence<'a> {
     /// Samples take the sentences with the highest priorities.
     pub priority: u64,
     pub record: &'a RecordInfo,
+    /// That record's position in the block.
+    pub position: u32,
     pub keys: &'a Dictionary,
     pub finder: &'a Finder<'a>,
     pub words: &'a [Word],
@@ -74,7 +76,8 @@ impl Stretch<'_> {
         let Self { scan, trie, number, text, records } = *self;
         let (mut reader, mut finder) = (scan.rule.reader(&text.dictionary), Finder::new(scan.index, trie));
         let (mut words, mut matches) = (Vec::new(), Vec::new());
-        for record in scan.blocks[number].live().map(|record| &records[record as usize]) {
+        for position in scan.blocks[number].live() {
+            let record = &records[position as usize];
             let seeded = mix(record.hash ^ mix(scan.seed));
             for (place, number) in (0..).zip(record.sentences()) {
                 if within.is_none_or(|sentences| sentences.contains(number)) {
@@ -85,6 +88,7 @@ impl Stretch<'_> {
                         number,
                         priority,
                         record,
+                        position,
                         keys: reader.keys(),
                         finder: &finder,
                         words: &words,

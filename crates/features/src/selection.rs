@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use medphrase_index::Index;
 use medphrase_lexicon::{Lexicon, Terms};
-use medphrase_store::{Budget, Format, IoContext, Result, Scratch, Stored, Writer};
+use medphrase_store::{Bits, Budget, Format, IoContext, Result, Scratch, Stored, Writer};
 use roaring::RoaringBitmap;
 
 use crate::Scan;
@@ -16,22 +16,6 @@ pub const SELECTION_FORMAT: Format = Format { kind: *b"selected", version: 1 };
 
 /// The paper samples up to this many sentences for each known phrase.
 const SENTENCES_A_KNOWN_PHRASE: usize = 5;
-
-/// A set of rows with a bit for each, which a scan tests several times faster than a compressed one.
-pub(crate) struct RowSet(Vec<u64>);
-
-impl RowSet {
-    pub fn new(rows: &RoaringBitmap) -> Self {
-        let mut bits = vec![0; rows.max().map_or(0, |last| last as usize / 64 + 1)];
-        rows.iter().for_each(|row| bits[row as usize / 64] |= 1 << (row % 64));
-        Self(bits)
-    }
-
-    #[inline]
-    pub fn contains(&self, row: u32) -> bool {
-        self.0.get(row as usize / 64).is_some_and(|bits| bits >> (row % 64) & 1 == 1)
-    }
-}
 
 /// The candidates, as rows of an index.
 pub struct Selection {
@@ -89,7 +73,7 @@ impl Selection {
         budget: Budget,
     ) -> Result<(Vec<RoaringBitmap>, RoaringBitmap)> {
         let mut slots = Scratch::<u64>::zeroed(scan.index.rows() as usize * each, budget.share(4))?;
-        let rows = RowSet::new(rows);
+        let rows = Bits::from_iter(rows);
         let leaders = Leaders { slots: slots.atomics(), each, stride: each };
         scan.map_blocks(budget, |block| {
             block.read(self.sentences_of(block.number), |sentence| {

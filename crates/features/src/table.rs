@@ -4,11 +4,13 @@ use std::ops::Range;
 use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
-use medphrase_store::{Fingerprint, Format, Result, Stored, Writer};
+use medphrase_store::{Array, Fingerprint, Format, Result, Stored, Writer};
+use medphrase_text::Dictionary;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Column, Scan, Selection};
+use crate::holders::HolderLog;
+use crate::{Column, Holders, Scan, Selection};
 
 /// The format of stored tables.
 pub const TABLE_FORMAT: Format = Format { kind: *b"features", version: 1 };
@@ -140,7 +142,7 @@ impl TableWriter {
         self.meta.groups
     }
 
-    pub fn put(&self, number: usize, group: &Group) -> Result<()> {
+    pub fn put(&self, number: usize, group: &Group, holders: &HolderLog) -> Result<()> {
         // Like bytes of one column, side by side, compress several times better than rows of floats.
         let (rows, width) = (group.candidates.len(), self.meta.columns.len());
         let mut planes = vec![0u8; 4 * group.values.len()];
@@ -159,6 +161,7 @@ impl TableWriter {
             }
         }
         self.writer.put(&format!("{number}/candidates"), &group.candidates)?;
+        self.writer.put(&format!("{number}/holders"), &holders.take(number, &group.candidates)?)?;
         self.writer.pack(&format!("{number}/values"), &planes)?;
         self.writer.pack(&format!("{number}/descriptions"), group.descriptions.as_bytes())?;
         self.writer.pack(&format!("{number}/examples"), &group.examples)
@@ -203,8 +206,13 @@ impl Table {
     }
 
     /// The candidates of a group, in the order of the index.
-    pub fn candidates(&self, group: usize) -> Result<Vec<Candidate>> {
-        Ok(self.stored.array(&format!("{group}/candidates"))?.to_vec())
+    pub fn candidates(&self, group: usize) -> Result<Array<Candidate>> {
+        self.stored.array(&format!("{group}/candidates"))
+    }
+
+    /// The records that hold the candidates of a group, as far as their sentences were selected.
+    pub fn holders(&self, group: usize) -> Result<Holders> {
+        self.stored.array(&format!("{group}/holders")).map(Holders)
     }
 
     /// The group of a row of the index and its position there, if it is a candidate.
@@ -225,15 +233,28 @@ impl Table {
         Ok((0..self.columns().len()).map(column).collect())
     }
 
-    /// A line for each candidate of a group: its phrase and, after tabs, any more of its
-    /// [`Description`](crate::Description).
-    pub fn descriptions(&self, group: usize) -> Result<String> {
-        self.stored.unpack_text(&format!("{group}/descriptions"))
+    /// The values of the candidates at some positions of a group, row after row.
+    pub fn rows(&self, group: usize, positions: &[usize]) -> Result<Vec<Vec<f32>>> {
+        let planes = self.stored.unpack::<u8>(&format!("{group}/values"))?;
+        let rows = planes.len() / 4 / self.columns().len();
+        let row = |&position: &usize| {
+            let value = |column: &[u8]| {
+                f32::from_le_bytes(std::array::from_fn(|plane| column[plane * rows + position]))
+            };
+            planes.chunks(4 * rows).map(value).collect()
+        };
+        Ok(positions.iter().map(row).collect())
     }
 
-    /// A few sentences that hold the candidate at `position` of a group.
-    pub fn examples(&self, group: usize, position: usize) -> Result<Vec<Example>> {
-        let places = self.stored.unpack::<[Place; EXAMPLES]>(&format!("{group}/examples"))?[position];
+    /// A line for each candidate of a group: its phrase and, after tabs, any more of its
+    /// [`Description`](crate::Description).
+    pub fn descriptions(&self, group: usize) -> Result<Dictionary> {
+        self.stored.unpack_text(&format!("{group}/descriptions")).map(Dictionary::from_lines)
+    }
+
+    /// For the candidates at some positions of a group, a few sentences that hold each.
+    pub fn examples(&self, group: usize, positions: &[usize]) -> Result<Vec<Vec<Example>>> {
+        let places = self.stored.unpack::<[Place; EXAMPLES]>(&format!("{group}/examples"))?;
         let example = |place: &Place| {
             let (segment, block) = self.meta.blocks[place.block as usize];
             Example {
@@ -243,6 +264,8 @@ impl Table {
                 tokens: place.start as usize..place.end as usize,
             }
         };
-        Ok(places.iter().filter(|place| place.end > 0).map(example).collect())
+        let examples =
+            |&position: &usize| places[position].iter().filter(|place| place.end > 0).map(example).collect();
+        Ok(positions.iter().map(examples).collect())
     }
 }

@@ -151,6 +151,19 @@ impl Index {
         Row { words: &partition.words[span], tally: &partition.tallies[at] }
     }
 
+    /// All that `visit` adds to its list for each row, in the order of the rows. It runs on all threads.
+    pub fn scan<T: Send>(&self, visit: impl Fn(u32, Row, &mut Vec<T>) + Sync) -> Vec<T> {
+        let of_partition = |partition: &Partition| {
+            let (words, mut found): (&[u32], _) = (&partition.words, Vec::new());
+            let rows = partition.word_starts.windows(2).zip(partition.tallies.iter());
+            for (row, (span, tally)) in (partition.first_row..).zip(rows) {
+                visit(row, Row { words: &words[span[0] as usize..span[1] as usize], tally }, &mut found);
+            }
+            found
+        };
+        self.partitions.par_iter().flat_map_iter(of_partition).collect()
+    }
+
     /// The key of an n-gram: those of its words, with a space between them.
     pub fn key(&self, row: u32) -> String {
         let mut key = String::with_capacity(48);

@@ -3,13 +3,14 @@
 //! A record is replaced by a later one with the same PMID and version, or deleted by a later deletion of
 //! them. Of the versions of a PMID that remain, only the highest is live.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use medphrase_store::Result;
+use rayon::prelude::*;
 use roaring::{RoaringBitmap, RoaringTreemap};
 
 use crate::record::Key;
-use crate::{BlockSummary, Segment};
+use crate::{Annotation, BlockSummary, Segment};
 
 /// A segment of a corpus.
 pub struct Member {
@@ -110,4 +111,23 @@ impl<'a> LiveBlock<'a> {
         let BlockSummary { first_record, records, .. } = self.summary;
         self.member.live.range(first_record..first_record + records).map(move |record| record - first_record)
     }
+}
+
+/// The annotations of some kinds that any live record of these blocks has.
+pub fn distinct_annotations(blocks: &[LiveBlock], kinds: &[Annotation]) -> Result<BTreeSet<String>> {
+    let of_block = |block: &LiveBlock| {
+        let annotations = &block.segment().annotations(block.number)?;
+        let of_record = |record| kinds.iter().flat_map(move |&kind| annotations.of(record, kind));
+        Ok(block
+            .live()
+            .flat_map(of_record)
+            .collect::<HashSet<&str>>()
+            .into_iter()
+            .map(String::from)
+            .collect())
+    };
+    blocks.par_iter().map(of_block).try_reduce(BTreeSet::new, |mut all, more| {
+        all.extend(more);
+        Ok(all)
+    })
 }

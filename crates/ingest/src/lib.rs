@@ -18,7 +18,7 @@ mod xml;
 
 pub use block::{Block, RecordInfo};
 pub use build::ingest;
-pub use corpus::{Corpus, LiveBlock, Member};
+pub use corpus::{Corpus, LiveBlock, Member, distinct_annotations};
 pub use error::{Error, XmlFault};
 pub use record::Annotation;
 pub use release::{Release, md5_in, md5_of, sidecar_of};

@@ -6,7 +6,7 @@ use medphrase_store::{Fingerprint, Format, Result, Stored, Writer};
 use serde::{Deserialize, Serialize};
 
 use crate::record::{Key, Record};
-use crate::{Annotation, Block};
+use crate::{Annotation, Block, RecordInfo};
 
 /// The format of segments.
 pub const FORMAT: Format = Format { kind: *b"segment ", version: 1 };
@@ -93,6 +93,11 @@ impl Segment {
     /// Reads a block.
     pub fn block(&self, number: usize) -> Result<Block> {
         Block::read(&self.stored, number)
+    }
+
+    /// Reads a block's records without their text.
+    pub fn record_infos(&self, number: usize) -> Result<Vec<RecordInfo>> {
+        self.stored.unpack(&format!("{number}/records"))
     }
 
     /// Reads the annotations of a block's records.

@@ -15,8 +15,8 @@ pub enum Method {
     Svm,
     /// A cost-sensitive one, in which the slack of a positive row weighs more.
     CsSvm,
-    /// Naive Bayes. A feature that is only ever 0 or 1 is a coin, with one head and one tail added in each
-    /// class. Any other is normal, with a mean for each class and one variance. The score is the log odds.
+    /// Naive Bayes. A feature that is only ever 0 or 1 is a coin, with one head and one tail added to the
+    /// smaller class and as many in proportion to the larger. Any other is normal, with a mean for each class and one variance. The score is the log odds.
     Bayes,
 }
 

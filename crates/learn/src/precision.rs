@@ -25,15 +25,25 @@ impl PrecisionCurve {
         }
     }
 
+    /// For each distinct score of a positive, best first: how many positives have it, the recall and the precision.
+    fn steps(&self) -> impl Iterator<Item = (usize, f64, f64)> {
+        self.positives.chunk_by(|a, b| a == b).scan((0, 0), |(found, wrong), tied| {
+            *wrong += self.negatives[*found].load(Relaxed);
+            *found += tied.len();
+            let hits = *found as f64;
+            Some((tied.len(), hits / self.positives.len() as f64, hits / (hits + *wrong as f64)))
+        })
+    }
+
+    /// The precision at the highest score that reaches a recall. `None` without positives.
+    pub fn precision_at(&self, recall: f64) -> Option<f64> {
+        self.steps().find(|&(_, reached, _)| reached >= recall).map(|(.., precision)| precision)
+    }
+
     /// The mean, over the positives, of the precision at their scores. `None` without positives.
     pub fn average_precision(&self) -> Option<f64> {
-        let (mut found, mut wrong, mut sum) = (0, 0, 0.0);
-        for tied in self.positives.chunk_by(|a, b| a == b) {
-            wrong += self.negatives[found].load(Relaxed);
-            found += tied.len();
-            sum += tied.len() as f64 * found as f64 / (found as u64 + wrong) as f64;
-        }
-        (found > 0).then(|| sum / found as f64)
+        let sum: f64 = self.steps().map(|(tied, _, precision)| tied as f64 * precision).sum();
+        (!self.positives.is_empty()).then(|| sum / self.positives.len() as f64)
     }
 }
 

@@ -77,7 +77,7 @@ fn the_linear_solvers_and_smo_reach_one_optimum() {
         (12, Method::Svm, false),
         (12, Method::CsSvm, true),
         (400, Method::Svm, false),
-        (400, Method::CsSvm, false),
+        (400, Method::CsSvm, true),
     ] {
         let (data, mut learner) = (noisy_rows(200, width, 2), Learner::new(method).with_penalty(0.5));
         learner.squared_slack = squared_slack;
@@ -113,8 +113,19 @@ fn bayes_scores_are_the_log_odds_of_the_counts() {
     let data = (rows, vec![true, true, false, false, false]);
     let (model, _) = Learner::new(Method::Bayes).train(&examples(&data)).unwrap();
     // The prior, the first feature present, and the second absent.
-    let odds: f64 = (2.0 / 3.0) * ((3.0 / 4.0) / (1.0 / 5.0)) * ((2.0 / 4.0) / (3.0 / 5.0));
+    let odds: f64 = (2.0 / 3.0) * ((3.0 / 4.0) / (1.5 / 6.0)) * ((2.0 / 4.0) / (3.5 / 6.0));
     assert!((model.score(data.0.row(1)) - odds.ln()).abs() < 1e-12);
+}
+
+#[test]
+fn bayes_does_not_mind_a_large_offset() {
+    let score = |offset: f64| {
+        let mut rows = Sparse::default();
+        [0.5, 1.5, 2.5, 2.0, 4.0].iter().for_each(|value| rows.push([(0, offset + value)]));
+        let data = (rows, vec![false, false, false, true, true]);
+        Learner::new(Method::Bayes).train(&examples(&data)).unwrap().0.score(data.0.row(4))
+    };
+    assert!((score(1e6) - score(0.0)).abs() < 0.01);
 }
 
 #[test]

@@ -6,11 +6,12 @@ use medphrase_text::{Tokenizer, WordRule};
 use rayon::prelude::*;
 
 use crate::inversion::natural_order;
-use crate::{FORMAT, Listing, SHARDS, Summary, shard_of};
+use crate::{FORMAT, LISTING_BITS, Listing, PAGE, SHARDS, Summary, Term, shard_of};
 
 /// Gathers terms from any number of threads, and writes a [`Lexicon`](crate::Lexicon).
 pub struct Builder<'a> {
     rule: &'a WordRule,
+    /// A line each: the key, a NUL, whether its term is inverted, the term's cells, and its listing.
     keys: Spill,
     summary: Mutex<Summary>,
 }
@@ -22,12 +23,12 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds terms as people write them. An inverted term is added in its natural order too.
-    pub fn add(&self, terms: &[impl AsRef<str>]) -> Result<()> {
+    pub fn add(&self, terms: &[Term]) -> Result<()> {
         let mut tokenizer = Tokenizer::default();
         let mut spelling_ends = Vec::with_capacity(terms.len());
         for term in terms {
-            tokenizer.push_term(term.as_ref());
-            if let Some(natural) = natural_order(term.as_ref()) {
+            tokenizer.push_term(&term.text);
+            if let Some(natural) = natural_order(&term.text) {
                 tokenizer.push_term(&natural);
             }
             spelling_ends.push(tokenizer.sentences());
@@ -37,9 +38,10 @@ impl<'a> Builder<'a> {
         let (mut reader, mut keys) = (self.rule.reader(&text.dictionary), self.keys.writer());
         let (mut words, mut key) = (Vec::new(), String::new());
         let (mut start, mut single_words, mut inadmissible) = (0, 0, 0);
-        for end in spelling_ends {
+        for (end, term) in spelling_ends.into_iter().zip(terms) {
             let (mut is_kept, mut is_spaced) = (false, false);
-            for spelling in std::mem::replace(&mut start, end)..end {
+            let first = std::mem::replace(&mut start, end);
+            for spelling in first..end {
                 let tokens = text.sentence(spelling);
                 reader.read(tokens, &mut words);
                 is_spaced = words.len() > 1 && tokens[1..].iter().any(|token| token.is_spaced());
@@ -50,7 +52,15 @@ impl<'a> Builder<'a> {
                     let shard = shard_of(&key);
                     let flags = (u8::from(is_spaced) * Listing::SPACED)
                         | (u8::from(spelling + 1 == end) * Listing::NATURAL);
-                    key.extend([char::from(flags), '\n']);
+                    key.extend(['\0', char::from(b'0' + u8::from(end - first > 1))]);
+                    for (cell, after) in
+                        [(&term.text, '\t'), (&term.id, '\t'), (&term.source, char::from(flags))]
+                    {
+                        cell.split(['\t', '\n']).for_each(|piece| key.extend([piece, " "]));
+                        key.pop();
+                        key.push(after);
+                    }
+                    key.push('\n');
                     keys.push(shard, key.as_bytes())?;
                     is_kept = true;
                 }
@@ -70,13 +80,22 @@ impl<'a> Builder<'a> {
         let writer = Writer::create(path, FORMAT)?;
         let write_shard = |shard: usize| {
             let lines = self.keys.take::<u8>(shard)?;
-            let lines = lines.split(|&byte| byte == b'\n').filter_map(<[u8]>::split_last);
-            let mut keys: Vec<(&[u8], u64)> = lines.map(|(&flags, key)| (key, flags.into())).collect();
-            keys.sort_unstable();
-            keys.dedup_by(|later, kept| {
-                kept.1 |= if later.0 == kept.0 { later.1 } else { 0 };
-                later.0 == kept.0
-            });
+            let mut lines: Vec<&[u8]> = lines.split(|&byte| byte == b'\n').collect();
+            lines.sort_unstable();
+            let (mut keys, mut terms) = (Vec::<(&[u8], u64)>::new(), Vec::new());
+            for (&flags, line) in lines.into_iter().filter_map(<[u8]>::split_last) {
+                let (key, term) = line.split_at(line.iter().position(|&byte| byte == 0).unwrap_or_default());
+                match keys.last_mut() {
+                    Some((last, value)) if *last == key => *value |= u64::from(flags),
+                    _ => {
+                        keys.push((key, (terms.len() as u64) << LISTING_BITS | u64::from(flags)));
+                        terms.push(term[2..].trim_ascii_end());
+                    }
+                }
+            }
+            for (number, page) in terms.chunks(PAGE).enumerate() {
+                writer.pack(&format!("{shard}/{number}"), &page.join(&b'\n'))?;
+            }
             let phrases = keys.iter().filter(|(_, flags)| Listing(*flags as u8).is_phrase()).count();
             let map = fst::Map::from_iter(keys).map_err(std::io::Error::other).trying_to("write", path)?;
             writer.put(&format!("{shard}"), map.as_fst().as_bytes())?;

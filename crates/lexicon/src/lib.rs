@@ -1,7 +1,7 @@
 //! The known terms, as sets of keys under a word rule.
 //!
 //! Terms are normalised on all threads, at about a million a second each, and spill to disk beyond the
-//! memory budget. The result is a few FSTs that are read through a memory map, at about 12 bytes a term.
+//! memory budget. The result is a few FSTs and the terms' spellings, read through a memory map, at about 30 bytes a term.
 
 mod build;
 mod inversion;
@@ -22,6 +22,11 @@ pub const FORMAT: Format = Format { kind: *b"lexicon ", version: 1 };
 
 /// The terms are dealt out by hash, so that the sets can be built side by side.
 const SHARDS: usize = 32;
+
+/// A key's value is its number in the shard, above this many bits of its [`Listing`].
+const LISTING_BITS: u32 = 2;
+/// The terms of this many keys are compressed together.
+const PAGE: usize = 512;
 
 fn shard_of(key: &str) -> usize {
     xxhash_rust::xxh3::xxh3_64(key.as_bytes()) as usize % SHARDS
@@ -46,6 +51,23 @@ impl Listing {
     }
 }
 
+/// A known term, as its file gives it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct Term {
+    /// Its spelling.
+    pub text: String,
+    /// Its identifier, or nothing.
+    pub id: String,
+    /// The vocabulary that it is from, or nothing.
+    pub source: String,
+}
+
+impl From<&str> for Term {
+    fn from(text: &str) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
 /// What became of the terms that were read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
@@ -61,6 +83,7 @@ pub struct Summary {
 
 /// A stored set of known phrases. A phrase's key is the keys of its words, with a space between them.
 pub struct Lexicon {
+    stored: Stored,
     shards: Vec<fst::Map<Array<u8>>>,
     summary: Summary,
 }
@@ -72,7 +95,7 @@ impl Lexicon {
         let shard = |number| {
             fst::Map::new(stored.array(&format!("{number}"))?).map_err(|fault| stored.damaged(fault))
         };
-        Ok(Self { shards: (0..SHARDS).map(shard).collect::<Result<_>>()?, summary: stored.meta()? })
+        Ok(Self { shards: (0..SHARDS).map(shard).collect::<Result<_>>()?, summary: stored.meta()?, stored })
     }
 
     /// What became of the terms that were read.
@@ -83,6 +106,18 @@ impl Lexicon {
     /// Whether a key is that of a known term.
     pub fn contains(&self, key: &str) -> bool {
         self.shards[shard_of(key)].contains_key(key)
+    }
+
+    /// A term that has this key. Of several it is the first in alphabetical order, inversions last.
+    pub fn term(&self, key: &str) -> Result<Option<Term>> {
+        let shard = shard_of(key);
+        let Some(number) = self.shards[shard].get(key).map(|value| (value >> LISTING_BITS) as usize) else {
+            return Ok(None);
+        };
+        let page = self.stored.unpack_text(&format!("{shard}/{}", number / PAGE))?;
+        let mut cells = page.split('\n').nth(number % PAGE).unwrap_or_default().split('\t');
+        let [text, id, source] = std::array::from_fn(|_| cells.next().unwrap_or_default().into());
+        Ok(Some(Term { text, id, source }))
     }
 
     /// What `job` makes of each part of the lexicon, on all threads. The parts depend on the keys alone.

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use medphrase_text::{Lines, SourceError};
 
+use crate::Term;
+
 const BATCH: usize = 16_384;
 
 /// The terms of a plain or gzipped file, in batches. A file without any is an error.
-pub fn read_terms(
-    path: &Path,
-) -> Result<impl Iterator<Item = Result<Vec<String>, SourceError>>, SourceError> {
+pub fn read_terms(path: &Path) -> Result<impl Iterator<Item = Result<Vec<Term>, SourceError>>, SourceError> {
     let mut lines = Lines::open(path)?;
     let mut next_batch = move || {
         let mut batch = Vec::new();
@@ -19,7 +19,7 @@ pub fn read_terms(
             if line.trim().contains('\t') {
                 return Err(SourceError::Columns { path: path.to_owned(), line: number });
             }
-            batch.extend(term_of(line));
+            batch.extend(term_of(line).map(|text| Term { text, ..Term::default() }));
         }
         Ok(batch)
     };

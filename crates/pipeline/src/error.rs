@@ -19,6 +19,10 @@ pub enum Error {
     Tagger(#[from] medphrase_tagger::Error),
     #[error(transparent)]
     Classify(#[from] medphrase_classify::Error),
+    #[error(transparent)]
+    Table(#[from] medphrase_table::Error),
+    #[error(transparent)]
+    Decisions(#[from] medphrase_decisions::Error),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the output: {0}")]
@@ -68,6 +72,8 @@ pub enum Error {
     NotAnId { place: String, word: String },
     #[error("{} has no line of PMIDs alone; keep only that column", .0.display())]
     NoIds(PathBuf),
+    #[error("no record has the MeSH heading `{heading}`{}", nearest.as_ref().map_or(String::new(), |nearest| format!("; did you mean `{nearest}`?")))]
+    NoSuchHeading { heading: String, nearest: Option<String> },
     #[error("no positive is in the corpus: {0}")]
     NoSuchRecords(String),
 }

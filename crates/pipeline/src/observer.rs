@@ -39,7 +39,7 @@ pub fn thousands(number: impl Into<u64>) -> String {
 }
 
 /// A number with its noun, as in `1 file` and `1,200 files`.
-pub(crate) fn counted(number: impl Into<u64>, noun: &str) -> String {
+pub fn counted(number: impl Into<u64>, noun: &str) -> String {
     let number = number.into();
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }

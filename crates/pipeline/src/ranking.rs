@@ -107,6 +107,11 @@ impl Ranking {
         self.stored.array(&format!("{group}"))
     }
 
+    /// The margins of the known terms, lowest first.
+    pub fn known(&self) -> &[f32] {
+        &self.known
+    }
+
     /// Margins that cut the unlabelled rows into about equal parts, highest first.
     pub fn quantiles(&self) -> Result<Array<f32>> {
         self.stored.array("quantiles")

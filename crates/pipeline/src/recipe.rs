@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::sources::Source;
 use crate::work::Snapshot;
-use crate::{Stage, ranking};
+use crate::{Stage, catalogue, ranking};
 
 /// Raised when the same settings give another result although no file's layout changed.
 const METHOD: u32 = 1;
@@ -90,8 +90,9 @@ impl Recipe {
                 .with("penalty", settings.penalty)
                 .with("trees", settings.trees)
                 .with("epochs", settings.epochs)
+                .with("the decisions", snapshot.judged.0)
                 .after(snapshot, &[Discretize]),
-            Export => Self::default()
+            Export => format(catalogue::FORMAT)
                 .with(
                     "the skipped files",
                     Fingerprint::of(snapshot.skipped.iter().map(|skipped| &skipped.reason)),

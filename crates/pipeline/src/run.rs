@@ -5,18 +5,19 @@ use std::io::BufRead;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use medphrase_decisions::Standing;
 use medphrase_store::Error::Damaged;
 use medphrase_store::IoContext;
 use medphrase_text::{SourceError, StopWords};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result, SettingsError};
-use crate::meter::measure;
+use crate::meter::Meter;
 use crate::recipe::Recipe;
 use crate::sources::{self, Listed, Source};
 use crate::stages::{self, Job};
 use crate::work::{Manifest, Products, Snapshot, StageRecord, WorkFolder};
-use crate::{Observer, Profile, Request, Settings, Stage, Unit};
+use crate::{Observer, Profile, Request, Settings, Stage, Unit, judged};
 
 const BEST_SHOWN: usize = 15;
 
@@ -26,6 +27,8 @@ const BEST_SHOWN: usize = 15;
 pub struct Outcome {
     /// Where it is.
     pub list: PathBuf,
+    /// Where the report on it is.
+    pub report: PathBuf,
     /// Its header and first rows, as cells.
     pub head: Vec<Vec<String>>,
     /// The summaries of the stages that tell how good and how long it is.
@@ -36,12 +39,13 @@ pub struct Outcome {
 
 /// Runs the stages up to and including `until`. There is an outcome if that is the last.
 pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<Option<Outcome>> {
-    let settings = request.settings()?;
+    let mut settings = request.settings()?;
     if settings.inputs.is_empty() {
         return Err(SettingsError::NoInput.into());
     }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build()?;
     pool.install(|| {
+        judged::remember_path(&mut settings)?;
         // Wrong paths are found before the work folder is touched.
         let [inputs, lexicons] = sources::list_all(&settings)?;
         let stop_words = stop_words(&settings)?;
@@ -56,11 +60,14 @@ pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<O
             settings,
             stop_words,
             skipped: Vec::new(),
+            judged: judged::summary(&Standing::default()),
             stages: Default::default(),
         };
+        let standing = judged::load(&work, &snapshot, &manifest, observer)?;
+        snapshot.judged = judged::summary(&standing);
         snapshot.admit_inputs(&manifest, observer)?;
         snapshot.warn_of_inputs(&manifest, observer);
-        run_stages_and_recover(&work, &mut manifest, &mut snapshot, until, observer)?;
+        run_stages_and_recover(&work, &mut manifest, &mut snapshot, &standing, until, observer)?;
         snapshot.skipped.iter().for_each(|skipped| observer.warn(&format!("skipped: {}", skipped.reason)));
 
         let outcome = (until == Stage::Export).then(|| outcome(&work, &snapshot)).transpose()?;
@@ -103,13 +110,14 @@ fn run_stages_and_recover(
     work: &WorkFolder,
     manifest: &mut Manifest,
     snapshot: &mut Snapshot,
+    standing: &Standing,
     until: Stage,
     observer: &dyn Observer,
 ) -> Result<()> {
     let mut rebuilt = HashSet::new();
     loop {
         snapshot.stages.clear();
-        match run_stages(work, manifest, snapshot, until, observer) {
+        match run_stages(work, manifest, snapshot, standing, until, observer) {
             Err(Error::BadInput { path, cause }) => {
                 let is_content =
                     !matches!(cause, medphrase_ingest::Error::Source(SourceError::Unreadable { .. }));
@@ -146,6 +154,7 @@ fn run_stages(
     work: &WorkFolder,
     manifest: &mut Manifest,
     snapshot: &mut Snapshot,
+    standing: &Standing,
     until: Stage,
     observer: &dyn Observer,
 ) -> Result<()> {
@@ -164,9 +173,10 @@ fn run_stages(
 
         let file = format!("{stage}/{}", recipe.fingerprint());
         let products = Products { work, snapshot };
-        let job = Job { stage, file, products, rule: &rule, corpus: &corpus, observer };
-        let (product, seconds, peak_memory) = measure(|| stages::run(&job));
-        let product = product?;
+        let previous = manifest.published.as_ref().map(|snapshot| Products { work, snapshot });
+        let job = Job { stage, file, products, previous, standing, rule: &rule, corpus: &corpus, observer };
+        let meter = Meter::start();
+        let (product, (seconds, peak_memory)) = (stages::run(&job)?, meter.read());
         observer.finished(stage, &product.summary, Some(seconds));
         snapshot.stages.insert(stage, StageRecord { recipe, product, seconds, peak_memory, reused: false });
     }
@@ -185,5 +195,5 @@ fn outcome(work: &WorkFolder, snapshot: &Snapshot) -> Result<Outcome> {
     let summaries =
         snapshot.stages.range(Stage::Rank..).map(|(_, record)| record.product.summary.clone()).collect();
     let skipped = snapshot.skipped.iter().map(|skipped| skipped.source.path.clone()).collect();
-    Ok(Outcome { list, head, summaries, skipped })
+    Ok(Outcome { report: list.with_file_name(stages::out::REPORT), list, head, summaries, skipped })
 }

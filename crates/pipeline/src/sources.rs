@@ -13,7 +13,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::Settings;
 use crate::error::{Error, Result};
-use crate::work::WorkFolder;
+use crate::work::{WorkFolder, decisions_beside};
 
 /// What the file system says of a file. While this stays the same, so does the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,10 +51,12 @@ pub(crate) struct Listed {
     pub stamp: Stamp,
 }
 
-/// The input files and the lexicon files of a run. A list of words that lies in an input folder is no input.
+/// The input files and the lexicon files of a run. A list of words or decisions that lies in an input folder is no input.
 pub(crate) fn list_all(settings: &Settings) -> Result<[Vec<Listed>; 2]> {
     let (mut inputs, lexicons) = (list(&settings.inputs)?, list(&settings.lexicon)?);
-    let word_lists = lexicons.iter().map(|file| &file.path).chain(&settings.stopwords);
+    let decisions = [Some(decisions_beside(&settings.work)), settings.decisions.clone()];
+    let word_lists =
+        lexicons.iter().map(|file| &file.path).chain(&settings.stopwords).chain(decisions.iter().flatten());
     let word_lists: HashSet<PathBuf> = word_lists.filter_map(|path| path.canonicalize().ok()).collect();
     let is_named = |file: &Listed| settings.inputs.iter().any(|input| file.path.ends_with(input));
     inputs.retain(|file| {

@@ -50,14 +50,25 @@ pub fn try_lock(folder: &Path, name: &str) -> Result<Option<File>> {
 
 /// Replaces the file at `path`, so that a reader finds the old bytes or the new.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_file(path, |file| file.write_all(bytes).trying_to("write", path))
+}
+
+/// The same with what `fill` writes, unless it fails.
+pub fn replace_file<T, E: From<crate::Error>>(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> std::result::Result<T, E>,
+) -> std::result::Result<T, E> {
     let mut file = temporary_beside(path)?;
-    file.write_all(bytes).trying_to("write", path)?;
-    publish(file, path)
+    let outcome = fill(file.as_file_mut())?;
+    Ok(publish(file, path).map(|()| outcome)?)
 }
 
 /// Replaces `folder` in one step with the files that `fill` writes into a new one.
 /// What the old folder holds under other names, such as a reviewer's notes, is carried over.
-pub fn replace_folder<T>(folder: &Path, fill: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+pub fn replace_folder<T, E: From<crate::Error>>(
+    folder: &Path,
+    fill: impl FnOnce(&Path) -> std::result::Result<T, E>,
+) -> std::result::Result<T, E> {
     fs::create_dir_all(folder).trying_to("create", folder)?;
     // A link to a folder on another disk stays a link.
     let folder = &folder.canonicalize().trying_to("open", folder)?;

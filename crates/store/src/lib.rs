@@ -5,6 +5,7 @@
 //! gigabytes a second. [`Spill`] and [`Scratch`] stay within the memory that they are given.
 
 mod atomic;
+mod bits;
 mod error;
 mod fingerprint;
 mod format;
@@ -15,7 +16,8 @@ mod spill;
 pub mod varint;
 mod writer;
 
-pub use atomic::{TEMPORARY_PREFIX, replace_folder, try_lock, write_atomically};
+pub use atomic::{TEMPORARY_PREFIX, replace_file, replace_folder, try_lock, write_atomically};
+pub use bits::Bits;
 pub use error::{Error, IoContext, Result};
 pub use fingerprint::Fingerprint;
 pub use format::Format;

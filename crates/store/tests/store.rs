@@ -88,7 +88,9 @@ fn a_replaced_folder_keeps_what_others_put_there() {
     fs::create_dir_all(out.join("mine")).unwrap();
     fs::write(out.join("list"), "old").unwrap();
     fs::write(out.join("mine/notes"), "kept").unwrap();
-    replace_folder(&out, |new| Ok(fs::write(new.join("list"), "new"))).unwrap().unwrap();
+    replace_folder(&out, |new| medphrase_store::Result::Ok(fs::write(new.join("list"), "new")))
+        .unwrap()
+        .unwrap();
     assert_eq!(fs::read_to_string(out.join("list")).unwrap(), "new");
     assert_eq!(fs::read_to_string(out.join("mine/notes")).unwrap(), "kept");
     assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 1);

@@ -1,11 +1,57 @@
 //! Users' text on its way back to people.
 
-/// A cell for a file of tab- or comma-separated values that a spreadsheet will not run as a formula or take for
-/// the start of a quotation. White space becomes single spaces.
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+/// Whether a spreadsheet would make a date of it, as of `SEPT2`, `2 May` or `1-2`.
+fn is_like_a_date(cell: &str) -> bool {
+    let is_separator = |letter: char| matches!(letter, ' ' | '-' | '/' | '.' | ',' | ':');
+    let word = cell
+        .trim_matches(|letter: char| letter.is_ascii_digit() || is_separator(letter))
+        .to_ascii_lowercase();
+    let is_month = word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(&word));
+    cell.contains(|letter: char| letter.is_ascii_digit())
+        && (is_month || word.is_empty() && cell.contains(['-', '/', ':']))
+}
+
+fn is_live(cell: &str) -> bool {
+    let cell = cell.trim_start_matches('\'');
+    (cell.starts_with(['=', '+', '-', '@', '"']) || cell.len() < 24 && is_like_a_date(cell))
+        && cell.parse::<f64>().is_err()
+}
+
+/// A cell for a file of tab- or comma-separated values that a spreadsheet will not run as a formula, turn into a
+/// date or take for the start of a quotation. White space becomes single spaces.
 pub fn inert_cell(text: &str) -> String {
-    let cell = Vec::from_iter(text.split_whitespace()).join(" ");
-    let is_live = cell.starts_with(['=', '+', '-', '@', '"']) && cell.parse::<f64>().is_err();
-    if is_live { format!("'{cell}") } else { cell }
+    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    let cell = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
+    if is_live(&cell) { format!("'{cell}") } else { cell }
+}
+
+/// The text that [`inert_cell`] was given.
+pub fn revived_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| is_live(rest)).unwrap_or(cell)
+}
+
+/// What is the same for `Rats, Wistar` and `wistar rats`.
+pub fn heading_key(heading: &str) -> Vec<String> {
+    let words =
+        heading.split(|mark: char| !mark.is_alphanumeric() && mark != '+').filter(|word| !word.is_empty());
+    let mut words: Vec<String> = words.map(str::to_lowercase).collect();
+    words.sort_unstable();
+    words
 }
 
 /// The choice that is most like what was typed.

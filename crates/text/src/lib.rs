@@ -14,7 +14,7 @@ mod tokenized;
 mod tokens;
 
 pub use dictionary::{Dictionary, Interner};
-pub use display::{inert_cell, nearest};
+pub use display::{heading_key, inert_cell, nearest, revived_cell};
 pub use rule::{CONNECTORS, Role, Word, WordReader, WordRule, runs};
 pub use source::{Lines, SourceError, open};
 pub use stopwords::StopWords;

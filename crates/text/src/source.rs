@@ -108,7 +108,7 @@ impl<R: BufRead> Lines<R> {
 
     /// The next lines, of about `bytes` in all, each with a line feed after it, and the number of the first.
     pub fn next_batch(&mut self, bytes: usize) -> Result<Option<(u64, String)>, SourceError> {
-        let (first, mut batch) = (self.number + 1, String::with_capacity(bytes + BUFFER));
+        let (first, mut batch) = (self.number + 1, String::with_capacity(bytes + bytes / 16));
         while batch.len() < bytes
             && let Some((_, line)) = self.next_line()?
         {

@@ -95,12 +95,22 @@ impl Evaluate {
 
     pub fn execute(self, output: &mut impl Write) -> Result<(), Failure> {
         let (progress, experiment) = (Progress::new(), self.experiment()?);
+        self.rankings.as_deref().map(Evaluation::check_place).transpose()?;
         let collection = match &self.documents {
             Some(path) => Collection::read(path, self.terms == Some(Terms::Pairs))?,
             None => indexed_records(&self.place.work()?, self.terms != Some(Terms::Words), &progress)?,
         };
         let classes = if self.class.is_empty() {
-            collection.largest_classes(self.top_classes.get())
+            let largest = collection.largest_classes(self.top_classes.get());
+            let (fit, unfit): (Vec<_>, Vec<_>) =
+                largest.into_iter().partition(|class| experiment.suits(&collection, class));
+            if !unfit.is_empty() && !fit.is_empty() {
+                progress.warn(&format!(
+                    "left out, for too few documents with or without them: {}",
+                    unfit.join("; ")
+                ));
+            }
+            if fit.is_empty() { unfit } else { fit }
         } else {
             self.class
         };

@@ -25,7 +25,7 @@ pub(crate) struct Similar {
     place: Place,
     /// How many records to print
     #[arg(long, value_name = "N", default_value = "100")]
-    top: usize,
+    top: std::num::NonZeroUsize,
     /// Print only records that have no MeSH headings
     #[arg(long)]
     unindexed: bool,
@@ -51,7 +51,7 @@ impl Similar {
             positives: Positives { ids: self.ids, files: self.pmids, headings: self.heading },
             learner: self.choice.learner(self.penalty)?,
             folds: self.cross_train,
-            top: self.top,
+            top: self.top.get(),
             unindexed_only: self.unindexed,
             seed: self.seed,
         };

@@ -95,6 +95,10 @@ impl Train {
             )?;
         }
         (learner.bias, learner.tolerance) = (!self.no_bias, self.tolerance.unwrap_or(learner.tolerance));
+        only_with(self.gamma.is_some(), "--gamma", self.choice.is_svm(), "--learner svm or cs-svm")?;
+        if self.gamma.is_some_and(|gamma| gamma < 0.0) {
+            return Err(Failure::Usage("--gamma cannot be below 0".into()));
+        }
         Model::check_place(&self.model)?;
 
         let data = Dataset::read(&self.data)?;
@@ -144,7 +148,12 @@ impl Predict {
     pub fn execute(self, output: &mut impl Write) -> Result<(), Failure> {
         let (progress, accuracy) = (Progress::new(), Model::load(&self.model)?.predict(&self.data, output)?);
         output.flush()?;
-        if accuracy.labelled > 0 {
+        if accuracy.foreign > 0 {
+            let rows = thousands(accuracy.foreign);
+            progress.warn(&format!(
+                "rows with a label that the model was not trained on: {rows}; no accuracy is given"
+            ));
+        } else if accuracy.labelled > 0 {
             let share = 100.0 * accuracy.right as f64 / accuracy.labelled as f64;
             progress.note(&format!(
                 "{share:.2}% right: {} of {}",

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use medphrase_index::{Index, Match};
 use medphrase_ingest::{Annotation, LiveBlock};
-use medphrase_store::{Budget, Result, Scratch, Spill};
+use medphrase_store::{Bits, Budget, Result, Scratch, Spill};
 use medphrase_text::{Role, Tokenizer, Word};
 
 use super::abbreviation::definitions;
@@ -15,9 +15,9 @@ use super::marks::Setting;
 use super::occurrence::{Seen, encode};
 use super::usage::{BlockUsage, USES, Usage};
 use super::view::{Tables, View};
+use crate::holders::HolderLog;
 use crate::priority::Leaders;
 use crate::scan::Stretch;
-use crate::selection::RowSet;
 use crate::table::EXAMPLES;
 use crate::vectors::Neighbours;
 use crate::{GROUP, Scan, Selection, TagFiles};
@@ -50,10 +50,11 @@ const ROW: usize = EXAMPLES + 1;
 struct Shared<'a> {
     scan: Scan<'a>,
     selection: &'a Selection,
-    known: RowSet,
-    candidates: RowSet,
+    known: Bits,
+    candidates: Bits,
     tags: &'a TagFiles,
     neighbours: &'a Neighbours,
+    holders: &'a HolderLog,
     occurrences: &'a Spill,
     leaders: Leaders<'a>,
     usage: &'a [AtomicU64],
@@ -65,6 +66,7 @@ impl Gathered {
         selection: &Selection,
         tags: &TagFiles,
         neighbours: &Neighbours,
+        holders: &HolderLog,
         budget: Budget,
     ) -> Result<Self> {
         let (count, share) = (scan.index.rows() as usize, budget.share(16));
@@ -77,10 +79,11 @@ impl Gathered {
         let shared = Shared {
             scan,
             selection,
-            known: RowSet::new(&selection.known),
-            candidates: RowSet::new(&selection.candidates),
+            known: Bits::from_iter(&selection.known),
+            candidates: Bits::from_iter(&selection.candidates),
             tags,
             neighbours,
+            holders,
             occurrences: &occurrences,
             leaders: Leaders { slots: rows.atomics(), each: EXAMPLES, stride: ROW },
             usage: usage.atomics(),
@@ -149,6 +152,7 @@ impl Shared<'_> {
         let codes = self.tags.coarse_codes(number, text.tokens.len())?;
         let (mut tables, mut usage) = (Tables::new(&text.dictionary), BlockUsage::default());
         let (mut spill, mut neighbours) = (self.occurrences.writer(), self.neighbours.writer());
+        let mut holders = self.holders.writer(number);
         let (mut known, mut defined, mut spelled, mut record) = Default::default();
         block.read(None, |sentence| {
             tables.learn(sentence.keys);
@@ -181,6 +185,7 @@ impl Shared<'_> {
                 sentence.matches.iter().fold(0, |any, found| any | self.totals(found.row).load(Relaxed)),
             );
             for found in sentence.matches.iter().filter(|found| self.candidates.contains(found.row)) {
+                holders.push(found.row, sentence)?;
                 self.note_year(found.row, sentence.record.year);
                 if view.opens_noun_phrase(found.first as usize)
                     && view.closes_noun_phrase(found.last as usize)
@@ -207,6 +212,7 @@ impl Shared<'_> {
         })?;
         usage.add_to(self.usage);
         neighbours.finish()?;
+        holders.finish()?;
         spill.finish()
     }
 

@@ -129,6 +129,10 @@ pub(super) fn solve(
             label - variable.slope - variable.ridge * variable.coefficient
         })),
     };
+    // Rounding has swamped the sums, as it does with a polynomial of features that are not scaled.
+    if !converged && report.margin.is_none() {
+        return Err(Error::Overflow);
+    }
     Ok(Solution {
         coefficients: variables.iter().map(|variable| variable.coefficient).collect(),
         bias: bias(&variables),

@@ -33,14 +33,19 @@ pub(crate) fn bayes<R: Row>(model: &mut Linear, examples: &[(R, bool)], frozen: 
 }
 
 fn coin(heads: [f64; 2], sizes: [f64; 2]) -> (f64, f64) {
-    let [negative, positive] = [0, 1].map(|class| (heads[class] + 1.0) / (sizes[class] + 2.0));
+    // Adding one head to both would make every rare feature speak for the smaller class.
+    let added = 1.0 / sizes[0].min(sizes[1]);
+    let [negative, positive] =
+        [0, 1].map(|class| (heads[class] / sizes[class] + added) / (1.0 + 2.0 * added));
     let absent = ((1.0 - positive) / (1.0 - negative)).ln();
     ((positive / negative).ln() - absent, absent)
 }
 
 fn normal(sums: [f64; 2], squares: f64, sizes: [f64; 2]) -> (f64, f64) {
     let [negative, positive] = [0, 1].map(|class| sums[class] / sizes[class]);
-    let within = (squares - negative * sums[0] - positive * sums[1]).max(VARIANCE_FLOOR * squares);
+    let spread = squares - (sums[0] + sums[1]).powi(2) / (sizes[0] + sizes[1]);
+    let floor = (VARIANCE_FLOOR * spread).max(f64::EPSILON * squares);
+    let within = (squares - negative * sums[0] - positive * sums[1]).max(floor);
     let weight = (positive - negative) * (sizes[0] + sizes[1]) / within;
     (weight, -weight * (positive + negative) / 2.0)
 }

@@ -64,7 +64,7 @@ pub(crate) fn minimise<R: Row>(
 ) -> Report {
     let mut solver = Solver::new(objective, model, examples, frozen);
     let is_wide = solver.width() > examples.len() && frozen.is_empty();
-    let mut steps = if objective.loss == Loss::Hinge && is_wide { solver.ascend() } else { 0 };
+    let mut steps = if is_wide { solver.ascend() } else { 0 };
     let (value, converged) = loop {
         let mut survey = solver.survey();
         let converged = survey.is_within(objective.tolerance);
@@ -123,7 +123,7 @@ impl<'a, R: Row> Solver<'a, R> {
         self.model.fill(0.0);
         self.rows.iter_mut().for_each(|row| row.margin = 0.0);
         // Without stiffness, each row's pull is its anchor.
-        self.stiffness = 0.0;
+        let stiffness = std::mem::replace(&mut self.stiffness, 0.0);
         for round in 1..=MOST_ROUNDS_OF_ASCENT {
             ascent.round(&mut self.rows, &mut self.model);
             let margins = margins(self.examples, &self.model);
@@ -132,7 +132,10 @@ impl<'a, R: Row> Solver<'a, R> {
                 return round;
             }
         }
-        self.move_anchors();
+        self.stiffness = stiffness;
+        if self.objective.loss != Loss::Hinge {
+            self.rows.iter_mut().for_each(|row| row.anchor = 0.0);
+        }
         MOST_ROUNDS_OF_ASCENT
     }
 
@@ -140,7 +143,7 @@ impl<'a, R: Row> Solver<'a, R> {
         for number in 0..self.rows.len() {
             self.rows[number].anchor = self.pull(&self.rows[number], self.rows[number].margin).0;
         }
-        self.stiffness = (2.0 * self.stiffness).clamp(1.0, STIFFEST);
+        self.stiffness = (2.0 * self.stiffness).min(STIFFEST);
     }
 
     fn survey(&self) -> Survey {

@@ -60,6 +60,8 @@ pub struct Settings {
     pub(crate) lexicon: Vec<PathBuf>,
     /// The work folder.
     pub work: PathBuf,
+    /// The file of decisions, unless it is the one beside the work folder.
+    pub(crate) decisions: Option<PathBuf>,
     pub(crate) skip_bad_files: bool,
     pub(crate) profile: Profile,
     pub(crate) candidates: Candidates,
@@ -134,6 +136,7 @@ impl Request {
             inputs: given.inputs.unwrap_or_default(),
             lexicon: given.lexicon.unwrap_or_default(),
             work: given.work.unwrap_or_else(|| self.folder.join("work")),
+            decisions: given.decisions,
             profile,
             candidates: given.candidates.unwrap_or(candidates),
             skip_bad_files: given.skip_bad_files.unwrap_or(false),

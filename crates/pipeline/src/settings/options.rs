@@ -39,6 +39,7 @@ options! {
     #[serde(deserialize_with = "one_or_many")]
     lexicon: Vec<PathBuf>,
     work: PathBuf,
+    decisions: PathBuf,
     skip_bad_files: bool,
     profile: Profile,
     candidates: Candidates,
@@ -100,7 +101,7 @@ impl Options {
     /// Makes relative paths start at `folder`.
     pub(super) fn anchored(mut self, folder: &Path) -> Self {
         let lists = self.inputs.iter_mut().chain(&mut self.lexicon).flatten();
-        for path in lists.chain(&mut self.work).chain(&mut self.stopwords) {
+        for path in lists.chain(&mut self.work).chain(&mut self.decisions).chain(&mut self.stopwords) {
             *path = folder.join(&path);
         }
         self

@@ -44,13 +44,18 @@ fn ranks<'a>(list: &Path, wanted: &[(&'a str, usize)]) -> HashMap<&'a str, Optio
 }
 
 /// Takes the [tops](top_of) of the old and the new list, and the lists.
-pub(super) fn describe(tops: [&Path; 2], [old, new]: [&Path; 2], rule: &WordRule) -> String {
+pub(super) fn describe(
+    tops: [&Path; 2],
+    [old, new]: [&Path; 2],
+    rule: &WordRule,
+    is_judged: impl Fn(&str) -> bool,
+) -> String {
     // Rows are matched by key, since the usual spelling may change.
-    let key = |phrase: &str| rule.read_phrase(phrase).into_iter().map(|(_, key)| key).collect::<Vec<_>>();
-    let tops = tops.map(|top| rows(top).map(|(_, phrase)| (key(&phrase), phrase)).collect::<Vec<_>>());
+    let tops = tops
+        .map(|top| rows(top).map(|(_, phrase)| (rule.key_of_phrase(&phrase), phrase)).collect::<Vec<_>>());
     let [old_ranks, new_ranks] =
         tops.each_ref().map(|top| top.iter().map(|(key, _)| key).zip(1..).collect::<HashMap<_, usize>>());
-    let only_in = |top: usize, other: &HashMap<&Vec<String>, usize>| -> Vec<(&str, usize)> {
+    let only_in = |top: usize, other: &HashMap<&String, usize>| -> Vec<(&str, usize)> {
         tops[top]
             .iter()
             .zip(1..)
@@ -68,7 +73,9 @@ pub(super) fn describe(tops: [&Path; 2], [old, new]: [&Path; 2], rule: &WordRule
         let _ = writeln!(table, "{change}\t{phrase}\t{rank}\t{previous}");
     };
     entered.iter().for_each(|&(phrase, rank)| add("entered", phrase, [Some(rank), came_from[phrase]]));
-    left.iter().for_each(|&(phrase, previous)| add("left", phrase, [went_to[phrase], Some(previous)]));
+    for &(phrase, previous) in &left {
+        add(if is_judged(phrase) { "judged" } else { "left" }, phrase, [went_to[phrase], Some(previous)]);
+    }
     for (change, is_better) in [("rose", true), ("fell", false)] {
         for ((key, phrase), rank) in tops[1].iter().zip(1..) {
             if let Some(&previous) = old_ranks

@@ -1,6 +1,4 @@
-use std::collections::HashSet;
-
-use medphrase_ingest::{Annotation, LiveBlock};
+use medphrase_ingest::{Annotation, distinct_annotations};
 use medphrase_lexicon::{Builder, Summary, read_terms};
 use rayon::prelude::*;
 use serde_json::json;
@@ -21,12 +19,9 @@ pub(super) fn lexicon(job: &Job) -> Result<Product> {
         advance(1);
     }
     if files.is_empty() {
-        let blocks = job.corpus()?.blocks();
-        let terms = blocks.par_iter().map(terms_of).try_reduce(HashSet::new, |mut all, more| {
-            all.extend(more);
-            Ok(all)
-        })?;
-        builder.add(&Vec::from_iter(terms))?;
+        let terms =
+            distinct_annotations(&job.corpus()?.blocks(), &[Annotation::Heading, Annotation::Chemical])?;
+        builder.add(&Vec::from_iter(terms.iter().map(|term| term.as_str().into())))?;
     }
     let summary @ Summary { read, single_words, inadmissible, phrases } = builder.finish(&job.path())?;
     let source = if files.is_empty() {
@@ -42,12 +37,4 @@ pub(super) fn lexicon(job: &Job) -> Result<Product> {
         counted(phrases, "phrase"),
     );
     Ok(job.product(line, json!(summary)))
-}
-
-fn terms_of(block: &LiveBlock) -> Result<HashSet<String>> {
-    let annotations = block.segment().annotations(block.number)?;
-    let of_record = |record| {
-        annotations.of(record, Annotation::Heading).chain(annotations.of(record, Annotation::Chemical))
-    };
-    Ok(block.live().flat_map(of_record).collect::<HashSet<&str>>().into_iter().map(String::from).collect())
 }

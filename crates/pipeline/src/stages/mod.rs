@@ -8,17 +8,22 @@ mod ingest;
 mod lexicon;
 pub(crate) mod out;
 mod rank;
+mod report;
+mod sample;
 mod tag;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use medphrase_decisions::Standing;
+use medphrase_index::Index;
 use medphrase_ingest::Corpus;
 use medphrase_store::Budget;
 use medphrase_text::WordRule;
 use serde_json::Value;
 
 use crate::error::Result;
+use crate::judged::{Families, Verdicts};
 use crate::work::{Product, Products};
 use crate::{Observer, Settings, Stage, Unit};
 
@@ -28,6 +33,9 @@ pub(crate) struct Job<'a> {
     /// The name, made from its recipe, under which the stage stores its result.
     pub file: String,
     pub products: Products<'a>,
+    /// Those of the run that made the list that is there now.
+    pub previous: Option<Products<'a>>,
+    pub standing: &'a Standing,
     pub rule: &'a WordRule,
     /// Worked out once a run, and only if a stage needs it.
     pub corpus: &'a OnceLock<Corpus>,
@@ -35,23 +43,28 @@ pub(crate) struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    fn settings(&self) -> &'a Settings {
+    pub fn settings(&self) -> &'a Settings {
         &self.products.snapshot.settings
     }
 
-    fn budget(&self) -> Budget<'a> {
+    pub fn budget(&self) -> Budget<'a> {
         Budget { bytes: self.settings().memory as usize, folder: self.products.work.root() }
     }
 
-    fn path(&self) -> PathBuf {
+    pub fn path(&self) -> PathBuf {
         self.products.work.path(&self.file)
     }
 
-    fn corpus(&self) -> Result<&'a Corpus> {
+    pub fn corpus(&self) -> Result<&'a Corpus> {
         match self.corpus.get() {
             Some(corpus) => Ok(corpus),
             None => self.products.corpus().map(|corpus| self.corpus.get_or_init(|| corpus)),
         }
+    }
+
+    /// The verdict on each judged row of the index.
+    fn verdicts(&self, index: &Index) -> Verdicts {
+        Families::new(index, self.products.snapshot).verdicts(index, self.standing)
     }
 
     /// Announces some work, and returns the function that reports on it.

@@ -3,15 +3,17 @@
 use std::fs;
 use std::path::Path;
 
-use medphrase_store::{Fingerprint, IoContext, Result};
+use medphrase_store::{Fingerprint, IoContext};
 use serde_json::{Value, json};
 
-use super::{Job, changes};
+use super::{Job, changes, report};
 use crate::Stage;
+use crate::error::Result;
 use crate::sources::Source;
 use crate::work::{LIST, OUT, StageRecord, WorkFolder};
 
 const CHANGES: &str = "changes.tsv";
+pub(crate) const REPORT: &str = "report.html";
 const RUN: &str = "run.json";
 /// The top of the list as it was written, since people edit the list itself.
 const TOP: &str = ".top.tsv";
@@ -24,14 +26,15 @@ fn written_checksum(work: &WorkFolder) -> Option<Fingerprint> {
 
 /// Whether all that goes beside the list is there.
 pub(crate) fn is_complete(work: &WorkFolder) -> bool {
-    work.path(OUT).join(CHANGES).exists() && written_checksum(work).is_some()
+    [CHANGES, REPORT].iter().all(|name| work.path(OUT).join(name).exists())
+        && written_checksum(work).is_some()
 }
 
 /// What is wrong with `out/`, if there is a list.
 pub(crate) fn fault(work: &WorkFolder) -> Option<String> {
     let found = Fingerprint::of_file(&work.list_path()).ok()?;
     if !is_complete(work) {
-        return Some(format!("{} lacks a sound {RUN} or {CHANGES}", work.path(OUT).display()));
+        return Some(format!("{} lacks a sound {RUN}, {CHANGES} or {REPORT}", work.path(OUT).display()));
     }
     (Some(found) != written_checksum(work))
         .then(|| format!("{} is not as it was written", work.list_path().display()))
@@ -51,14 +54,18 @@ pub(super) fn complete(job: &Job, folder: &Path, export: &StageRecord) -> Result
         fs::copy(work.list_path(), folder.join(&name)).trying_to("keep", &work.list_path())?;
         job.observer.warn(&format!("{LIST} is not as it was written, and is kept as {name}"));
     }
-    write(TOP, changes::top_of(&list))?;
-    if written != Some(checksum) || !is_complete(work) {
-        write(
-            CHANGES,
-            changes::describe([&out.join(TOP), &folder.join(TOP)], [&work.list_path(), &list], job.rule),
-        )?;
-    }
-    write(RUN, format!("{:#}\n", describe_run(job, export, checksum)))
+    let top = changes::top_of(&list);
+    write(TOP, top.clone())?;
+    let unchanged = fs::read_to_string(out.join(CHANGES)).ok().filter(|_| written == Some(checksum));
+    let is_judged = |phrase: &str| job.standing.get(&job.rule.family_of(phrase)).is_some();
+    let (old_top, new_top) = (out.join(TOP), folder.join(TOP));
+    let changes = unchanged.unwrap_or_else(|| {
+        changes::describe([&old_top, &new_top], [&work.list_path(), &list], job.rule, is_judged)
+    });
+    let run = describe_run(job, export, checksum);
+    write(REPORT, report::page(&run, &top, &changes, &job.products.ranking()?)?)?;
+    write(CHANGES, changes)?;
+    Ok(write(RUN, format!("{run:#}\n"))?)
 }
 
 fn describe_run(job: &Job, export: &StageRecord, list: Fingerprint) -> Value {

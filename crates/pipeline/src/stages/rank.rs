@@ -1,56 +1,26 @@
 //! The `rank` stage: cross training. Each fold is scored by a model that saw only the others, so a good
 //! phrase that the lexicon lacks is never scored by a model that was told it is a negative.
 
+use std::collections::BTreeMap;
+
 use medphrase_features::{Bins, Candidate, FOLDS, Table};
 use medphrase_learn::binned::{Ensemble, Examples, Layout, Training};
 use medphrase_learn::{Learner, PrecisionCurve};
 use medphrase_store::Advance;
 use rayon::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Job;
+use super::sample::{Example, Sample};
 use crate::error::Result;
+use crate::judged::Verdicts;
 use crate::ranking::{FoldModel, RANKING_TOLERANCE, Ranking, RankingWriter, layout};
 use crate::work::Product;
 use crate::{Settings, Unit};
 
-/// Training takes a hashed sample of the rows, so its memory does not grow with the corpus: this many known
-/// terms at most, and as many unlabelled rows as fill these bytes.
-const MOST_KNOWN: u64 = 100_000;
-const UNLABELLED_BYTES: u64 = 30_000_000;
-const MOST_UNLABELLED: u64 = 800_000;
-
-/// The training rows, in the order of the index.
-struct Sample {
-    candidates: Vec<Candidate>,
-    bins: Vec<u8>,
-}
-
-impl Sample {
-    fn draw(table: &Table, bins: &Bins) -> Result<Self> {
-        let most_unlabelled = MOST_UNLABELLED.min(UNLABELLED_BYTES / bins.binnings().len() as u64);
-        let is_drawn = |candidate: &Candidate| match candidate.is_known() {
-            true => candidate.is_sampled(MOST_KNOWN, table.known()),
-            false => candidate.is_sampled(most_unlabelled, table.unlabelled()),
-        };
-        let of_group = |group| {
-            let (candidates, rows) = (table.candidates(group)?, bins.rows(group)?);
-            let drawn = candidates
-                .into_iter()
-                .zip(rows.chunks(bins.binnings().len()))
-                .filter(|(candidate, _)| is_drawn(candidate));
-            let (candidates, rows): (Vec<_>, Vec<_>) = drawn.unzip();
-            Ok((candidates, rows.concat()))
-        };
-        let groups: Vec<_> = (0..table.groups()).into_par_iter().map(of_group).collect::<Result<_>>()?;
-        let (candidates, bins): (Vec<_>, Vec<_>) = groups.into_iter().unzip();
-        Ok(Self { candidates: candidates.concat(), bins: bins.concat() })
-    }
-
-    fn rows(&self, layout: &Layout) -> impl Iterator<Item = (&Candidate, &[u8])> {
-        self.candidates.iter().zip(self.bins.chunks(layout.width()))
-    }
-}
+/// The report draws each fold's precision at this many even steps of recall.
+const RECALL_STEPS: u32 = 50;
+const STRONGEST_SHOWN: usize = 12;
 
 fn training(job: &Job, fold: usize) -> Training {
     let Settings { ranker, positive_weight, penalty, trees, epochs, seed, .. } = *job.settings();
@@ -60,10 +30,10 @@ fn training(job: &Job, fold: usize) -> Training {
 }
 
 fn train(job: &Job, sample: &Sample, layout: &Layout, fold: usize, advance: Advance) -> FoldModel {
-    let in_fold =
-        |wanted| sample.rows(layout).filter(move |(candidate, _)| (candidate.fold() == fold) == wanted);
-    let rows: Vec<(&[u8], bool)> =
-        in_fold(false).map(|(candidate, row)| (row, candidate.is_positive())).collect();
+    let in_fold = |wanted| sample.rows(layout).filter(move |(example, _)| (example.fold == fold) == wanted);
+    let weighted =
+        |(example, row): (&Example, _)| std::iter::repeat_n((row, example.is_positive), example.weight);
+    let rows: Vec<(&[u8], bool)> = in_fold(false).flat_map(weighted).collect();
     let (ensemble, report) = Ensemble::train(Examples { layout, rows: &rows }, training(job, fold), advance);
     if !report.converged {
         job.observer
@@ -89,9 +59,11 @@ pub(super) fn rank(job: &Job) -> Result<Product> {
     let (table, bins) = (job.products.table()?, job.products.bins()?);
     let layout = layout(&bins);
     let advance = job.begin(FOLDS as u64 * training(job, 0).steps(), Unit::Steps);
-    let sample = Sample::draw(&table, &bins)?;
+    let verdicts = job.verdicts(&job.products.index()?);
+    let sample = Sample::draw(&table, &bins, &verdicts)?;
     let models: Vec<FoldModel> =
         (0..FOLDS).into_par_iter().map(|fold| train(job, &sample, &layout, fold, &advance)).collect();
+    let strongest = strongest(&table, &bins, &layout, &models, &sample);
     drop(sample);
 
     let advance = job.begin(table.known() + table.unlabelled(), Unit::Rows);
@@ -113,30 +85,65 @@ pub(super) fn rank(job: &Job) -> Result<Product> {
     let known = known.concat();
     writer.finish(&models, known.iter().map(|&(_, margin)| margin).collect(), few.concat())?;
 
-    let precisions = average_precisions(&table, &Ranking::open(&job.path())?, &known)?;
+    let curves = curves(&table, &Ranking::open(&job.path())?, &known, &verdicts)?;
+    let precisions = curves.each_ref().map(PrecisionCurve::average_precision);
+    let at_step =
+        |curve: &PrecisionCurve, step| curve.precision_at(f64::from(step) / f64::from(RECALL_STEPS));
+    let curves = curves.map(|curve| {
+        Vec::from_iter((1..=RECALL_STEPS).filter_map(|step| at_step(&curve, step).map(rounded)))
+    });
     let shown =
         precisions.map(|precision| precision.map_or("none".into(), |precision| format!("{precision:.3}")));
     let chance = table.known() as f64 / (table.known() + table.unlabelled()) as f64;
     let summary =
         format!("average precision on each fold's known terms: {} (chance is {chance:.3})", shown.join(", "));
-    Ok(job.product(summary, json!({"average_precision": precisions, "chance": chance})))
+    Ok(job.product(summary, json!({"average_precision": precisions, "chance": chance, "precision_by_recall": curves, "strongest": strongest})))
 }
 
-/// For each fold, how well its model ranks its known terms above its other rows.
-fn average_precisions(
+fn rounded(figure: f64) -> f64 {
+    (1000.0 * figure).round() / 1000.0
+}
+
+/// The evidence that most lifts the positives above the other rows, each with how much it adds to that lead.
+fn strongest(table: &Table, bins: &Bins, layout: &Layout, models: &[FoldModel], sample: &Sample) -> Value {
+    let mut leads = BTreeMap::<&str, f64>::new();
+    for (class, sign) in [(true, 1.0), (false, -1.0)] {
+        let rows = Vec::from_iter(sample.rows(layout).filter(|(example, _)| example.is_positive == class));
+        let few = rows.iter().step_by(rows.len().div_ceil(500).max(1));
+        let share = sign / few.len() as f64;
+        for (example, row) in few {
+            for (binning, part) in
+                bins.binnings().iter().zip(models[example.fold].contributions(layout, row).1)
+            {
+                *leads.entry(&table.columns()[binning.column].meaning).or_default() += share * part;
+            }
+        }
+    }
+    let mut leads = Vec::from_iter(leads);
+    leads.sort_by(|a, b| b.1.total_cmp(&a.1));
+    leads
+        .iter()
+        .take(STRONGEST_SHOWN)
+        .map(|&(evidence, lead)| json!({"evidence": evidence, "lead": rounded(lead)}))
+        .collect()
+}
+
+/// For each fold, how well its model ranks its known terms above the rows that are neither known nor judged.
+fn curves(
     table: &Table,
     ranking: &Ranking,
     known: &[(usize, f32)],
-) -> Result<[Option<f64>; FOLDS]> {
+    verdicts: &Verdicts,
+) -> Result<[PrecisionCurve; FOLDS]> {
     let of_fold = |fold| known.iter().filter(|known| known.0 == fold).map(|known| known.1.into()).collect();
     let curves: [PrecisionCurve; FOLDS] = std::array::from_fn(|fold| PrecisionCurve::new(of_fold(fold)));
     (0..table.groups()).into_par_iter().try_for_each(|group| -> Result<()> {
         for (candidate, &margin) in table.candidates(group)?.iter().zip(ranking.margins(group)?.iter()) {
-            if !candidate.is_known() {
+            if !candidate.is_known() && !verdicts.contains_key(&candidate.row) {
                 curves[candidate.fold()].add_negative(margin.into());
             }
         }
         Ok(())
     })?;
-    Ok(curves.map(|curve| curve.average_precision()))
+    Ok(curves)
 }

@@ -1,16 +1,17 @@
 use std::path::Path;
 
-use medphrase_features::{Description, Example, Kind, Table};
+use medphrase_decisions::Standing;
+use medphrase_features::{Description, Table};
 use medphrase_index::Index;
 use medphrase_text::{Role, Word};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::reasons::reasons;
+use super::scorer::{Evidence, Reason, Scorer, Weighing};
+use super::sentences::{Sentence, sentences};
 use crate::Stage;
 use crate::error::Result;
 use crate::observer::counted;
-use crate::ranking::layout;
 use crate::work::{Products, WorkFolder};
 
 /// All that a work folder knows of one phrase.
@@ -48,7 +49,7 @@ pub struct Explanation {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Scoring {
-    /// Its place in the list. A known term has none.
+    /// Its place in the list. A known or judged phrase has none.
     pub rank: Option<u64>,
     /// The share of known terms that it outranks.
     pub score: f64,
@@ -68,51 +69,12 @@ pub struct Scoring {
     pub sentences: Vec<Sentence>,
 }
 
-/// One column of a candidate's row.
-#[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct Evidence {
-    /// The column's name.
-    pub name: String,
-    /// What it measures.
-    pub meaning: String,
-    /// The candidate's value: a number, a tag or a truth.
-    pub value: Value,
-    /// The number of the bin that holds it.
-    pub bin: u8,
-    /// What that bin holds.
-    pub range: String,
-    /// What it adds to the margin.
-    pub weight: f64,
-}
-
-/// Evidence in plain words.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Reason {
-    /// What was found.
-    pub finding: String,
-    /// What it adds to the margin.
-    pub weight: f64,
-}
-
-/// A sentence, cut around the phrase.
-#[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct Sentence {
-    /// Its record.
-    pub id: String,
-    /// The whole sentence.
-    pub text: String,
-    /// The bytes of `text` that are the phrase.
-    pub span: std::ops::Range<usize>,
-}
-
 /// Explains a phrase from the run that made the list or, failing that, from the latest index.
 pub fn explain(work: &Path, phrase: &str) -> Result<Explanation> {
     let work = WorkFolder::open(work)?;
     let manifest = work.manifest()?;
-    let ranked = Products::through(Stage::Rank, &work, &manifest);
+    let ranked = Products::through(Stage::Export, &work, &manifest)
+        .or_else(|_| Products::through(Stage::Rank, &work, &manifest));
     let products = ranked.or_else(|_| Products::through(Stage::Index, &work, &manifest))?;
     let (index, words) = (products.index()?, products.snapshot.word_rule().read_phrase(phrase));
     let key = words.iter().map(|(_, key)| key.as_str()).collect::<Vec<_>>().join(" ");
@@ -138,8 +100,7 @@ pub fn explain(work: &Path, phrase: &str) -> Result<Explanation> {
         explanation.reason = Some(reason.into());
         return Ok(explanation);
     };
-    let description =
-        Description::from_line(table.descriptions(group)?.lines().nth(position).unwrap_or_default());
+    let description = Description::from_line(table.descriptions(group)?.get(position as u32));
     Description {
         phrase: explanation.phrase,
         variants: explanation.variants,
@@ -148,8 +109,13 @@ pub fn explain(work: &Path, phrase: &str) -> Result<Explanation> {
         ..
     } = description;
     explanation.candidate = true;
-    explanation.reason = known.then(|| "it is a known term".into());
-    explanation.scoring = Some(scoring(products, &table, group, position)?);
+    let (rule, decisions) =
+        (products.snapshot.word_rule(), medphrase_decisions::read(&work.decisions_path(&manifest))?);
+    let standing = Standing::new(&decisions, |phrase| rule.family_of(phrase));
+    let judged =
+        standing.get(&rule.family_of(phrase)).map(|decision| format!("it was judged `{}`", decision.verdict));
+    explanation.reason = known.then(|| "it is a known term".into()).or(judged);
+    explanation.scoring = Some(scoring(products, &table, row, group, position)?);
     Ok(explanation)
 }
 
@@ -174,68 +140,25 @@ fn why_not_indexed(products: Products, index: &Index, words: &[(Word, String)]) 
     }
 }
 
-fn scoring(products: Products, table: &Table, group: usize, position: usize) -> Result<Scoring> {
-    let (bins, ranking) = (products.bins()?, products.ranking()?);
-    let (layout, values, rows) = (layout(&bins), table.values(group)?, bins.rows(group)?);
-    let (candidate, margin) = (table.candidates(group)?[position], ranking.margins(group)?[position]);
-    let (fold, row) = (candidate.fold(), &rows[position * layout.width()..][..layout.width()]);
-    let (bias, weights) = ranking.models()?[fold].contributions(&layout, row);
-    let evidence = bins.binnings().iter().zip(row).zip(weights).map(|((binning, &bin), weight)| {
-        let (column, value) = (&table.columns()[binning.column], values[binning.column][position]);
-        let value = match &column.kind {
-            Kind::Number | Kind::Support | Kind::Share => json!(value),
-            Kind::Category(names) => json!(names[value as usize]),
-            Kind::Flag => json!(value > 0.0),
-        };
-        Evidence {
-            name: column.name.clone(),
-            meaning: column.meaning.clone(),
-            value,
-            bin,
-            range: binning.rule.describe(bin),
-            weight,
-        }
-    });
-
-    let features: Vec<Evidence> = evidence.collect();
-    let [raised, lowered] =
-        reasons(features.iter().zip(bins.binnings().iter().map(|binning| &table.columns()[binning.column])));
-
-    let mut ahead = 0;
-    for group in 0..table.groups() {
-        let (others, margins) = (table.candidates(group)?, ranking.margins(group)?);
-        let others = others.iter().zip(margins.iter()).filter(|(other, _)| !other.is_known());
-        ahead += others
-            .filter(|&(other, &theirs)| theirs > margin || theirs == margin && other.row < candidate.row)
-            .count();
-    }
+fn scoring(products: Products, table: &Table, row: u32, group: usize, position: usize) -> Result<Scoring> {
+    let scorer = Scorer::open(products)?;
+    let margin = scorer.ranking.margins(group)?[position];
+    let Weighing { bias, features, raised, lowered } =
+        scorer.weigh(table, group, &[position], |weighing| weighing)?.remove(0);
+    let rank =
+        products.snapshot.stages.contains_key(&Stage::Export).then(|| products.catalogue()).transpose()?;
+    let examples = table.examples(group, &[position])?;
+    let segments =
+        examples[0].iter().map(|example| Ok((example.segment, products.segment(example.segment)?)));
     Ok(Scoring {
-        rank: (!candidate.is_known()).then_some(ahead as u64 + 1),
-        score: ranking.score(margin),
+        rank: rank.and_then(|catalogue| catalogue.rank(row)).map(u64::from),
+        score: scorer.ranking.score(margin),
         margin: margin.into(),
         bias,
-        fold: fold + 1,
+        fold: table.candidates(group)?[position].fold() + 1,
         raised,
         lowered,
         features,
-        sentences: table
-            .examples(group, position)?
-            .iter()
-            .map(|example| sentence(products, example))
-            .collect::<Result<_>>()?,
-    })
-}
-
-fn sentence(products: Products, example: &Example) -> Result<Sentence> {
-    let block = products.segment(example.segment)?.block(example.block)?;
-    let record =
-        &block.records[block.records.partition_point(|record| record.sentences().end <= example.sentence)];
-    let tokens = block.text.sentence(example.sentence);
-    let end = block.text.spell(&tokens[..example.tokens.end]).len();
-    let start = end - block.text.spell(&tokens[example.tokens.clone()]).len();
-    Ok(Sentence {
-        id: products.record_id(example.segment, record),
-        text: block.text.spell(tokens),
-        span: start..end,
+        sentences: sentences(products, &segments.collect::<Result<_>>()?, &examples)?.remove(0),
     })
 }

@@ -5,5 +5,7 @@ pub(crate) mod explain;
 pub(crate) mod features;
 pub(crate) mod indexed;
 mod reasons;
+pub(crate) mod scorer;
+pub(crate) mod sentences;
 pub(crate) mod similar;
 pub(crate) mod status;

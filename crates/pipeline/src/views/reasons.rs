@@ -2,7 +2,7 @@
 
 use medphrase_features::{Column, Kind, Source};
 
-use super::explain::{Evidence, Reason};
+use super::scorer::{Evidence, Reason};
 use crate::thousands;
 
 const SHOWN: usize = 7;
@@ -39,7 +39,9 @@ fn finding(evidence: &Evidence, column: &Column) -> String {
 
 /// What raised a candidate most, and what lowered it most. Columns that read alike, as a vector's do, are
 /// added up.
-pub(super) fn reasons<'a>(evidence: impl Iterator<Item = (&'a Evidence, &'a Column)>) -> [Vec<Reason>; 2] {
+pub(super) fn reasons<'a, 'b>(
+    evidence: impl Iterator<Item = (&'a Evidence, &'b Column)>,
+) -> [Vec<Reason>; 2] {
     let mut all: Vec<Reason> = Vec::new();
     for (evidence, column) in evidence {
         let finding = finding(evidence, column);

@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use medphrase_decisions::Standing;
 use medphrase_store::Fingerprint;
 use serde::Serialize;
 use serde_json::Value;
@@ -8,7 +9,7 @@ use crate::error::Result;
 use crate::recipe::Recipe;
 use crate::sources::{self, Listed, Source};
 use crate::work::{Manifest, Skipped, Snapshot, WorkFolder};
-use crate::{Stage, run};
+use crate::{Stage, judged, run};
 
 /// Whether a stage's result is up to date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -46,7 +47,7 @@ pub struct StageStatus {
 pub fn status(work: &Path) -> Result<Vec<StageStatus>> {
     let work = WorkFolder::open(work)?;
     let manifest = work.manifest()?;
-    let today = manifest.snapshots().next().map(|latest| today(latest, &manifest));
+    let today = manifest.snapshots().next().map(|latest| today(&work, latest, &manifest));
     let describe = |stage: Stage| {
         let recipe = today.as_ref().and_then(|today| Some(Recipe::of(stage, today.as_ref().ok()?)));
         let records = || manifest.snapshots().filter_map(|run| run.stages.get(&stage));
@@ -79,7 +80,7 @@ pub fn status(work: &Path) -> Result<Vec<StageStatus>> {
 }
 
 /// What the latest command would read if it were given again.
-fn today(latest: &Snapshot, manifest: &Manifest) -> Result<Snapshot> {
+fn today(work: &WorkFolder, latest: &Snapshot, manifest: &Manifest) -> Result<Snapshot> {
     let (settings, known) = (latest.request.settings()?, manifest.known_sources());
     // A touched file counts as changed: reading 50 GB to be sure is no job for `status`.
     let touched = |file: &Listed| Source {
@@ -89,11 +90,22 @@ fn today(latest: &Snapshot, manifest: &Manifest) -> Result<Snapshot> {
         md5: None,
     };
     let identify = |file: &Listed| known.get(file).cloned().unwrap_or_else(|| touched(file));
-    let [inputs, lexicons]: [Vec<Source>; 2] = sources::list_all(&settings)?.map(|files| files.iter().map(identify).collect());
-    let is_same = |Skipped { source, .. }: &Skipped, input: &Source| source.path == input.path && source.stamp == input.stamp;
+    let [inputs, lexicons]: [Vec<Source>; 2] =
+        sources::list_all(&settings)?.map(|files| files.iter().map(identify).collect());
+    let is_same = |Skipped { source, .. }: &Skipped, input: &Source| {
+        source.path == input.path && source.stamp == input.stamp
+    };
     let is_skipped = |input: &Source| latest.skipped.iter().any(|skipped| is_same(skipped, input));
+    let decisions = medphrase_decisions::read(&work.decisions_path(manifest))?;
+    let rule = latest.word_rule();
     Ok(Snapshot {
-        skipped: latest.skipped.iter().filter(|skipped| inputs.iter().any(|input| is_same(skipped, input))).cloned().collect(),
+        judged: judged::summary(&Standing::new(&decisions, |phrase| rule.family_of(phrase))),
+        skipped: latest
+            .skipped
+            .iter()
+            .filter(|skipped| inputs.iter().any(|input| is_same(skipped, input)))
+            .cloned()
+            .collect(),
         request: latest.request.clone(),
         inputs: Vec::into_iter(inputs).filter(|input| !is_skipped(input)).collect(),
         lexicons,

@@ -57,6 +57,8 @@ pub(crate) struct Snapshot {
     pub lexicons: Vec<Source>,
     /// In alphabetical order, with spaces between them.
     pub stop_words: String,
+    /// The fingerprint of the decisions that were in force, and how many they were.
+    pub judged: (Fingerprint, usize),
     pub stages: BTreeMap<Stage, StageRecord>,
 }
 

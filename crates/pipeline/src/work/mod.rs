@@ -23,14 +23,16 @@ const LOCK: &str = "medphrase.lock";
 pub(crate) const OUT: &str = "out";
 pub(crate) const LIST: &str = "candidates.tsv";
 
-/// The stages that keep files in a folder of their own name.
-fn storing_stages() -> impl Iterator<Item = Stage> {
-    Stage::ALL.into_iter().filter(|&stage| stage != Stage::Export)
-}
-
 /// The name of the segment of the input with this checksum.
 pub(crate) fn segment_name(checksum: Fingerprint) -> String {
     format!("{}/{checksum}", Stage::Ingest)
+}
+
+/// The file of decisions that goes with a work folder unless another is named.
+pub(crate) fn decisions_beside(work: &Path) -> PathBuf {
+    let resolved = work.file_name().map_or_else(|| work.canonicalize(), |_| std::path::absolute(work));
+    let folder = resolved.unwrap_or_else(|_| work.to_owned());
+    folder.with_file_name(format!("{}-decisions.tsv", folder.file_name().unwrap_or_default().display()))
 }
 
 pub(crate) struct WorkFolder {
@@ -66,7 +68,7 @@ impl WorkFolder {
             return Err(Error::ForeignFolder(root.to_owned()));
         }
         let lock = try_lock(root, LOCK)?.ok_or_else(|| Error::Locked(root.to_owned()))?;
-        for stage in storing_stages() {
+        for stage in Stage::ALL {
             fs::create_dir_all(root.join(stage.name())).trying_to("write in", root)?;
         }
         let work = Self { root: root.to_owned(), _lock: Some(lock) };
@@ -81,6 +83,17 @@ impl WorkFolder {
     /// Where a file is, given its name from the work folder.
     pub fn path(&self, name: &str) -> PathBuf {
         self.root.join(name)
+    }
+
+    /// The file of decisions that the latest run named or, if none did, the one beside this folder.
+    pub fn decisions_path(&self, manifest: &Manifest) -> PathBuf {
+        let named = manifest.snapshots().next().and_then(|run| run.settings.decisions.clone());
+        named.unwrap_or_else(|| decisions_beside(&self.root))
+    }
+
+    /// Changes whenever the manifest does.
+    pub fn manifest_stamp(&self) -> Option<Stamp> {
+        Some(self.path(MANIFEST).metadata().ok()?.into())
     }
 
     pub fn list_path(&self) -> PathBuf {

@@ -10,6 +10,7 @@ use medphrase_store::Fingerprint;
 
 use super::{Manifest, Product, Snapshot, WorkFolder, segment_name};
 use crate::Stage;
+use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
 use crate::ranking::Ranking;
 
@@ -71,6 +72,10 @@ impl<'a> Products<'a> {
 
     pub fn ranking(&self) -> Result<Ranking> {
         Ok(Ranking::open(&self.main_file(Stage::Rank)?)?)
+    }
+
+    pub fn catalogue(&self) -> Result<Catalogue> {
+        Ok(Catalogue::open(&self.main_file(Stage::Export)?)?)
     }
 
     /// What people call a record: its PMID, or its text file's name and its line there.

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use medphrase_store::{Fingerprint, IoContext, TEMPORARY_PREFIX};
 
-use super::{Manifest, WorkFolder, segment_name, storing_stages};
+use super::{Manifest, WorkFolder, segment_name};
 use crate::Stage;
 use crate::error::Result;
 
@@ -30,7 +30,7 @@ fn needed(manifest: &Manifest) -> HashSet<&str> {
 impl WorkFolder {
     /// Removes what a killed run was writing.
     pub(super) fn remove_unfinished(&self) -> Result<()> {
-        for folder in storing_stages().map(|stage| self.path(stage.name())).chain([self.root.clone()]) {
+        for folder in Stage::ALL.into_iter().map(|stage| self.path(stage.name())).chain([self.root.clone()]) {
             for entry in fs::read_dir(&folder).trying_to("read", &folder)?.flatten() {
                 let path = entry.path();
                 if entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX) {
@@ -56,7 +56,7 @@ impl WorkFolder {
         let needed = needed(manifest);
         let is_kept_segment =
             |id| manifest.retired.contains_key(&id) || needed.contains(segment_name(id).as_str());
-        for stage in storing_stages() {
+        for stage in Stage::ALL {
             for name in self.files_of(stage)? {
                 // Tags are named after their segment and stay as long as it does: they may have taken days.
                 let stays = |id| matches!(stage, Stage::Ingest | Stage::Tag) && is_kept_segment(id);

@@ -7,7 +7,8 @@ use std::path::Path;
 use medphrase_store::{IoContext, Stored, write_atomically};
 use rayon::prelude::*;
 
-use super::{WorkFolder, storing_stages};
+use super::WorkFolder;
+use crate::Stage;
 use crate::error::Result;
 use crate::stages::out;
 
@@ -35,7 +36,7 @@ pub fn verify(work: &Path) -> Result<Verdict> {
         }
         Err(error) => faults.push(error.to_string()),
     }
-    for stage in storing_stages() {
+    for stage in Stage::ALL {
         names.extend(work.files_of(stage)?.into_iter().filter(|name| super::sweep::is_ours(name)));
     }
     let check =
@@ -56,7 +57,7 @@ impl WorkFolder {
     pub(crate) fn remove_damaged(&self) -> Result<Vec<String>> {
         let Ok(note) = fs::read_to_string(self.path(NOTE)) else { return Ok(Vec::new()) };
         let mut removed = Vec::new();
-        for stage in storing_stages() {
+        for stage in Stage::ALL {
             for name in self.files_of(stage)? {
                 if note.lines().any(|noted| noted == name) && Stored::verify(&self.path(&name)).is_err() {
                     self.remove(&name)?;

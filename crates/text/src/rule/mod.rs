@@ -92,6 +92,17 @@ impl WordRule {
         if self.folds { fold::fold(word) } else { lower_case(word) }
     }
 
+    /// The key of a phrase that someone typed: those of its words, with a space between them.
+    pub fn key_of_phrase(&self, phrase: &str) -> String {
+        Vec::from_iter(self.read_phrase(phrase).into_iter().map(|(_, key)| key)).join(" ")
+    }
+
+    /// What a phrase shares with its variants, also under a rule that gives those other keys.
+    pub fn family_of(&self, phrase: &str) -> String {
+        let key = self.key_of_phrase(phrase);
+        if self.folds { key } else { Vec::from_iter(key.split(' ').map(fold::fold)).join(" ") }
+    }
+
     /// The words of a phrase that someone typed, each with its key.
     pub fn read_phrase(&self, phrase: &str) -> Vec<(Word, String)> {
         let mut tokenizer = Tokenizer::default();

@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use medphrase_ingest::{Annotation, LiveBlock};
-use medphrase_text::{Lines, nearest};
+use medphrase_ingest::{Annotation, LiveBlock, distinct_annotations};
+use medphrase_table::{Row, Table};
+use medphrase_text::{Lines, heading_key, nearest};
 use rayon::prelude::*;
 
 use crate::Observer;
@@ -39,44 +40,36 @@ fn ids_in(list: &str) -> Result<Vec<String>, &str> {
 }
 
 fn read_ids(path: &Path) -> Result<Vec<String>> {
-    let (mut lines, mut ids) = (Lines::open(path)?, Vec::new());
+    // In a table, such as PubMed's CSV, other columns hold numbers too.
+    let is_header = |row: &Row| row.cells.len() > 1 && row.column(&["pmid"]).is_some();
+    let mut ids = Vec::new();
+    let not_an_id = |line: u64, word: &str| Error::NotAnId {
+        place: format!("{}, line {line}", path.display()),
+        word: word.into(),
+    };
+    if let Ok(tables) = medphrase_table::read(path, "", is_header) {
+        for Table { header, rows, .. } in tables {
+            for row in rows {
+                let row = row?;
+                ids.extend(
+                    ids_in(row.cell(header.column(&["pmid"]))).map_err(|word| not_an_id(row.line, word))?,
+                );
+            }
+        }
+        return Ok(ids);
+    }
+    let mut lines = Lines::open(path)?;
     while let Some((line, text)) = lines.next_line()? {
         match ids_in(text.split_once('#').map_or(text, |(listed, _)| listed)) {
             Ok(more) => ids.extend(more),
             // A title or a header may stand above the list.
-            Err(_) if ids.is_empty() => {}
-            Err(word) => {
-                return Err(Error::NotAnId {
-                    place: format!("{}, line {line}", path.display()),
-                    word: word.into(),
-                });
+            Err(_)
+                if ids.is_empty() && !text.trim_start().starts_with(|first: char| first.is_ascii_digit()) => {
             }
+            Err(word) => return Err(not_an_id(line, word)),
         }
     }
     if ids.is_empty() { Err(Error::NoIds(path.to_owned())) } else { Ok(ids) }
-}
-
-/// What is the same for `Rats, Wistar` and `wistar rats`.
-fn heading_key(heading: &str) -> Vec<String> {
-    let words =
-        heading.split(|mark: char| !mark.is_alphanumeric() && mark != '+').filter(|word| !word.is_empty());
-    let mut words: Vec<String> = words.map(str::to_lowercase).collect();
-    words.sort_unstable();
-    words
-}
-
-/// Every heading of the live records.
-fn all_headings(blocks: &[LiveBlock]) -> Result<HashSet<String>> {
-    let of_block = |block: &LiveBlock| {
-        let annotations = block.segment().annotations(block.number)?;
-        let headings: HashSet<&str> =
-            block.live().flat_map(|record| annotations.of(record, Annotation::Heading)).collect();
-        Ok(headings.into_iter().map(String::from).collect())
-    };
-    blocks.par_iter().map(of_block).try_reduce(HashSet::new, |mut all, more| {
-        all.extend(more);
-        Ok(all)
-    })
 }
 
 impl Positives {
@@ -127,14 +120,19 @@ impl Positives {
 
     /// The headings as the records spell them.
     fn headings(&self, blocks: &[LiveBlock]) -> Result<HashSet<String>> {
-        let (all, mut found) =
-            (all_headings(if self.headings.is_empty() { &[] } else { blocks })?, HashSet::new());
+        let (all, mut found) = (
+            distinct_annotations(
+                if self.headings.is_empty() { &[] } else { blocks },
+                &[Annotation::Heading],
+            )?,
+            HashSet::new(),
+        );
         for wanted in &self.headings {
             let key = heading_key(wanted);
             let same: Vec<_> = all.iter().filter(|heading| heading_key(heading) == key).cloned().collect();
             if same.is_empty() {
                 let nearest = nearest(wanted, all.iter().map(String::as_str)).map(String::from);
-                return Err(medphrase_classify::Error::NoSuchClass { label: wanted.clone(), nearest }.into());
+                return Err(Error::NoSuchHeading { heading: wanted.clone(), nearest });
             }
             found.extend(same);
         }

@@ -1,0 +1,201 @@
+//! `review`, `export` and `import`.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+use medphrase_pipeline::{Filter, Observer, counted};
+use medphrase_review::{Desk, FirstId, Format, Server};
+
+use crate::Failure;
+use crate::arguments::{Place, named};
+use crate::progress::Progress;
+
+const USUAL_PORT: u16 = 8642;
+
+#[derive(Args)]
+struct Reviewer {
+    /// The name under which decisions are kept [default: your login name]
+    #[arg(long, value_name = "NAME")]
+    reviewer: Option<String>,
+}
+
+impl Reviewer {
+    fn name(self) -> String {
+        let name = self.reviewer.or_else(|| whoami::username().ok()).unwrap_or_default();
+        Vec::from_iter(name.split_whitespace()).join(" ")
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Review {
+    #[command(flatten)]
+    place: Place,
+    /// The port, on this machine alone [default: 8642, or any that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    #[command(flatten)]
+    reviewer: Reviewer,
+}
+
+impl Review {
+    pub fn execute(self, output: &mut impl Write) -> Result<(), Failure> {
+        let desk = Desk::open(&self.place.work()?)?;
+        let server =
+            self.port.map_or_else(|| Server::bind(USUAL_PORT).or_else(|_| Server::bind(0)), Server::bind)?;
+        writeln!(output, "Review at {}", server.url())?;
+        writeln!(
+            output,
+            "Each decision is saved at once in {}. Ctrl-C stops.",
+            desk.decisions_path().display()
+        )?;
+        output.flush()?;
+        Ok(server.serve(desk, self.reviewer.name())?)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Export {
+    #[command(flatten)]
+    place: Place,
+    /// The file to write
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// A sheet of what awaits a decision; or, for robot and lexicon, the accepted terms [default: by FILE's name]
+    #[arg(long, value_parser = named::<Format>(&["xlsx", "csv", "tsv", "jsonl", "robot", "lexicon"]), ignore_case = true)]
+    format: Option<Format>,
+    /// Only the first N phrases
+    #[arg(long, value_name = "N")]
+    top: Option<NonZeroUsize>,
+    /// Deal the phrases out to N numbered sheets, one for each reviewer
+    #[arg(long, value_name = "N")]
+    batches: Option<NonZeroUsize>,
+    /// The first identifier of a ROBOT template [default: TEMP:0000001]
+    #[arg(long, value_name = "ID")]
+    first_id: Option<FirstId>,
+    #[command(flatten)]
+    filters: Filters,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Filters")]
+struct Filters {
+    /// Phrases that hold these words or parts of words
+    #[arg(long, value_name = "TEXT")]
+    search: Option<String>,
+    /// Phrases that go with this MeSH heading
+    #[arg(long, value_name = "NAME")]
+    heading: Option<String>,
+    /// Phrases that occur in this year or later
+    #[arg(long, value_name = "YEAR")]
+    from_year: Option<u16>,
+    /// Phrases that occur in this year or earlier
+    #[arg(long, value_name = "YEAR")]
+    to_year: Option<u16>,
+    /// At least this many occurrences
+    #[arg(long, value_name = "N")]
+    min_count: Option<u64>,
+    /// At most this many occurrences
+    #[arg(long, value_name = "N")]
+    max_count: Option<u64>,
+    /// At least this many words
+    #[arg(long, value_name = "N")]
+    min_words: Option<u64>,
+    /// At most this many words
+    #[arg(long, value_name = "N")]
+    max_words: Option<u64>,
+    /// Phrases that the list before this one lacked
+    #[arg(long)]
+    new: bool,
+}
+
+impl From<Filters> for Filter {
+    fn from(flags: Filters) -> Self {
+        let mut filter = Self::default();
+        (filter.search, filter.heading) =
+            (flags.search.unwrap_or_default(), flags.heading.unwrap_or_default());
+        (filter.from_year, filter.to_year) = (flags.from_year, flags.to_year);
+        (filter.min_count, filter.max_count) = (flags.min_count, flags.max_count);
+        (filter.min_words, filter.max_words) = (flags.min_words, flags.max_words);
+        filter.new = flags.new;
+        filter
+    }
+}
+
+impl Export {
+    pub fn execute(self, output: &mut impl Write) -> Result<(), Failure> {
+        let usage = |message: &str| Failure::Usage(message.into());
+        let by_name =
+            || serde_json::from_value(self.output.extension()?.to_str()?.to_lowercase().into()).ok();
+        let format = self.format.or_else(by_name).ok_or_else(|| usage("say what to write with --format"))?;
+        let is_sheet = !matches!(format, Format::Robot | Format::Lexicon);
+        if self.batches.is_some() && !is_sheet {
+            return Err(usage("--batches is for sheets, not for accepted terms"));
+        }
+        if self.first_id.is_some() && format != Format::Robot {
+            return Err(usage("--first-id is for --format robot"));
+        }
+        let mut export = medphrase_review::Export::new(format, self.output);
+        (export.filter, export.top, export.batches) = (self.filters.into(), self.top, self.batches);
+        export.first_id = self.first_id.unwrap_or_default();
+        for written in Desk::open(&self.place.work()?)?.export(&export)? {
+            let rows = counted(written.rows as u64, if is_sheet { "phrase" } else { "accepted term" });
+            // What goes down a pipe is the export alone.
+            if written.path.is_file() && !written.path.is_symlink() {
+                writeln!(output, "Wrote {rows} to {}", written.path.display())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Import {
+    /// Sheets that reviewers have filled in: xlsx, CSV, TSV or JSON Lines
+    #[arg(value_name = "FILE", required = true)]
+    sheets: Vec<PathBuf>,
+    #[command(flatten)]
+    place: Place,
+    #[command(flatten)]
+    reviewer: Reviewer,
+    /// Let a sheet replace the earlier decisions that it conflicts with
+    #[arg(long)]
+    overrule: bool,
+}
+
+impl Import {
+    pub fn execute(self, output: &mut impl Write) -> Result<(), Failure> {
+        let (desk, reviewer, progress) =
+            (Desk::open(&self.place.work()?)?, self.reviewer.name(), Progress::new());
+        let mut unread = None;
+        for sheet in self.sheets {
+            let imported = desk.import(&sheet, &reviewer, self.overrule)?;
+            let (name, conflicts, unreadable) =
+                (sheet.display(), imported.conflicts.len(), imported.unreadable.len());
+            for (kind, remarks) in [
+                ("conflict", &imported.conflicts),
+                ("unreadable", &imported.unreadable),
+                ("added", &imported.doubts),
+            ] {
+                remarks.iter().for_each(|remark| progress.warn(&format!("{kind}: {name}, {remark}")));
+            }
+            let added = counted(imported.added as u64, "decision");
+            let left_out = [(conflicts, "conflict"), (unreadable, "unreadable row")]
+                .map(|(count, noun)| counted(count as u64, noun));
+            writeln!(
+                output,
+                "{name}: {added} added, {} already there, {}",
+                imported.unchanged,
+                left_out.join(", ")
+            )?;
+            if conflicts > 0 && !self.overrule {
+                writeln!(output, "Earlier decisions stand; --overrule replaces them.")?;
+            }
+            if unreadable > 0 && imported.added + imported.unchanged + conflicts == 0 {
+                unread = Some(sheet);
+            }
+        }
+        unread.map_or(Ok(()), |sheet| Err(Failure::NothingRead(sheet)))
+    }
+}

@@ -1,0 +1,53 @@
+//! What reviewers decided, in one plain file that is only ever added to.
+//!
+//! A [`Decision`] names its phrase as it was written, so it outlasts any change of rank, profile or folding.
+//! [`Standing`] tells which decisions are in force. The file is read whole, at about a microsecond a line.
+
+mod file;
+mod standing;
+mod verdict;
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+pub use file::{Columns, append, create, read};
+pub use standing::Standing;
+pub use verdict::Verdict;
+
+/// One line of the file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Decision {
+    /// The phrase, as the reviewer saw it.
+    pub phrase: String,
+    /// What was decided.
+    #[serde(rename = "decision")]
+    pub verdict: Verdict,
+    /// The known term that it is a synonym of. Like the reviewer and the note, it may be empty.
+    pub synonym_of: String,
+    /// Who decided.
+    pub reviewer: String,
+    /// When.
+    pub time: Timestamp,
+    /// Why.
+    pub note: String,
+}
+
+/// Why decisions could not be read or kept.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Error {
+    #[error(transparent)]
+    Table(#[from] medphrase_table::Error),
+    #[error(transparent)]
+    Store(#[from] medphrase_store::Error),
+    #[error("{}, line {line}: {fault}", path.display())]
+    Line { path: PathBuf, line: u64, fault: String },
+    #[error(
+        "cannot add to {}: its header or its encoding was changed; move it aside, and `medphrase import` it",
+        .0.display()
+    )]
+    Rearranged(PathBuf),
+}

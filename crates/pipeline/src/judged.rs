@@ -1,0 +1,91 @@
+//! Reviewers' decisions, as a run sees them.
+
+use hashbrown::HashMap;
+use medphrase_decisions::{Standing, Verdict};
+use medphrase_index::Index;
+use medphrase_store::{Fingerprint, IoContext};
+use medphrase_text::{StopWords, WordRule};
+
+use crate::error::Result;
+use crate::work::{Manifest, Snapshot, WorkFolder, decisions_beside};
+use crate::{Observer, Profile, Settings};
+
+/// By row of the index.
+pub(crate) type Verdicts = HashMap<u32, Verdict>;
+
+/// Fills in the file that an earlier run was given, unless this one names its own.
+pub(crate) fn remember_path(settings: &mut Settings) -> Result<()> {
+    // What is wrong with the work folder is reported when the run opens it.
+    let manifest = WorkFolder::open(&settings.work).and_then(|work| work.manifest()).unwrap_or_default();
+    settings.decisions = match &settings.decisions {
+        Some(path) => Some(std::path::absolute(path).trying_to("find", path)?),
+        None => manifest.snapshots().next().and_then(|run| run.settings.decisions.clone()),
+    };
+    Ok(())
+}
+
+/// Reads the file of decisions, having made it if it is absent.
+pub(crate) fn load(
+    work: &WorkFolder,
+    snapshot: &Snapshot,
+    manifest: &Manifest,
+    observer: &dyn Observer,
+) -> Result<Standing> {
+    let named = &snapshot.settings.decisions;
+    let path = named.clone().unwrap_or_else(|| decisions_beside(work.root()));
+    if let Some(earlier) = manifest.succeeded().filter(|run| run.judged.1 > 0 && !path.exists()) {
+        let count = earlier.judged.1;
+        observer.warn(&format!("{} does not exist, though the last run had decisions on {count} phrases; name their file with --decisions", path.display()));
+    }
+    // A work folder may be all that can be written, and nobody may ever review it.
+    medphrase_decisions::create(&path).or_else(|error| if named.is_some() { Err(error) } else { Ok(()) })?;
+    let rule = snapshot.word_rule();
+    Ok(Standing::new(&medphrase_decisions::read(&path)?, |phrase| rule.family_of(phrase)))
+}
+
+/// What a snapshot keeps of the decisions. Notes, names and times change no result.
+pub(crate) fn summary(standing: &Standing) -> (Fingerprint, usize) {
+    (
+        Fingerprint::of(standing.iter().flat_map(|(key, decision)| [key, decision.verdict.name()])),
+        standing.iter().count(),
+    )
+}
+
+/// Finds the rows of a phrase and of its variants.
+pub(crate) struct Families {
+    /// Under a rule that does not fold, the words that each folded word stands for.
+    spellings: Option<HashMap<String, Vec<u32>>>,
+}
+
+impl Families {
+    pub fn new(index: &Index, snapshot: &Snapshot) -> Self {
+        let spellings = (snapshot.settings.profile == Profile::Paper).then(|| {
+            let (folding, mut spellings) =
+                (WordRule::folding(StopWords::built_in()), HashMap::<_, Vec<u32>>::new());
+            for word in 0..index.vocabulary() as u32 {
+                spellings.entry(folding.key_of_word(index.word(word))).or_default().push(word);
+            }
+            spellings
+        });
+        Self { spellings }
+    }
+
+    /// The rows that have a [family](WordRule::family_of).
+    pub fn rows(&self, index: &Index, family: &str) -> Vec<u32> {
+        let Some(spellings) = &self.spellings else { return Vec::from_iter(index.find_key(family)) };
+        let mut phrases = vec![Vec::new()];
+        for word in family.split(' ') {
+            let words = spellings.get(word).map_or(&[][..], Vec::as_slice);
+            let longer =
+                phrases.iter().flat_map(|start| words.iter().map(move |&word| [start, &[word][..]].concat()));
+            // Whatever begins an indexed phrase is indexed too.
+            phrases = longer.filter(|words| words.len() < 2 || index.find(words).is_some()).collect();
+        }
+        phrases.iter().filter_map(|words| index.find(words)).collect()
+    }
+
+    pub fn verdicts(&self, index: &Index, standing: &Standing) -> Verdicts {
+        let judged = standing.iter().map(|(family, decision)| (self.rows(index, family), decision.verdict));
+        judged.flat_map(|(rows, verdict)| rows.into_iter().map(move |row| (row, verdict))).collect()
+    }
+}

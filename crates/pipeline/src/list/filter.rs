@@ -1,0 +1,145 @@
+//! Which rows of the list a reviewer wants to see.
+
+use medphrase_store::Bits;
+use medphrase_text::{heading_key, nearest};
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use super::List;
+use crate::error::{Error, Result};
+
+/// A phrase goes with a heading that one in this many of its indexed records has.
+pub(super) const GOES_WITH: usize = 5;
+/// A shorter piece of a search must begin a word.
+const SHORTEST_INNER_PIECE: usize = 3;
+
+/// Conditions that a row must all meet. Bounds are inclusive.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Words or parts of words, in any order and any spelling.
+    pub search: String,
+    /// A MeSH heading that a fifth of the phrase's indexed records have.
+    pub heading: String,
+    /// The phrase occurs in one of these years.
+    pub from_year: Option<u16>,
+    pub to_year: Option<u16>,
+    /// Occurrences.
+    pub min_count: Option<u64>,
+    pub max_count: Option<u64>,
+    pub min_words: Option<u64>,
+    pub max_words: Option<u64>,
+    /// The list before this one lacked the phrase.
+    pub new: bool,
+}
+
+fn is_within<T: PartialOrd>(value: T, least: Option<T>, most: Option<T>) -> bool {
+    least.is_none_or(|least| least <= value) && most.is_none_or(|most| value <= most)
+}
+
+impl List {
+    /// The rows that pass a filter, best first.
+    pub fn select(&self, filter: &Filter) -> Result<Vec<u32>> {
+        if *filter == Filter::default() {
+            return Ok(self.catalogue.order.to_vec());
+        }
+        let passes = self.test_for(filter)?;
+        Ok(self.catalogue.order.par_iter().copied().filter(|&row| passes(row)).collect())
+    }
+
+    /// Tells whether a row passes a filter, be it listed or not.
+    pub fn test_for(&self, filter: &Filter) -> Result<impl Fn(u32) -> bool + Sync> {
+        let (masks, all) = self.search_masks(&filter.search);
+        let passing = self.index.scan(|row, found, passing| {
+            if (all == 0 || found.words.iter().fold(0, |mask, &word| mask | masks[word as usize]) == all)
+                && is_within(found.words.len() as u64, filter.min_words, filter.max_words)
+                && is_within(found.tally.occurrences as u64, filter.min_count, filter.max_count)
+                && (!filter.new || self.catalogue.is_new(row))
+            {
+                passing.push(row);
+            }
+        });
+        let passing = Bits::from_iter(self.narrow_by_records(passing, filter)?);
+        Ok(move |row| passing.contains(row))
+    }
+
+    /// For each word of the index, a bit for each piece of the search that it holds; and all those bits.
+    fn search_masks(&self, search: &str) -> (Vec<u16>, u16) {
+        let spellings = |typed: &str| {
+            let words = self.rule.read_phrase(typed);
+            // Folding a part of a word may cut its end, which only widens the search, or respell it.
+            let literal = if words.len() == 1 { typed.to_lowercase() } else { String::new() };
+            words.into_iter().map(move |(_, key)| [key, literal.clone()])
+        };
+        let pieces: Vec<[String; 2]> =
+            search.split_whitespace().flat_map(spellings).take(u16::BITS as usize).collect();
+        if pieces.is_empty() {
+            // Punctuation alone is in no word, so it finds nothing.
+            return (vec![0; self.index.vocabulary()], u16::from(!search.trim().is_empty()));
+        }
+        let holds = |word: &str, piece: &String| match piece.len() {
+            0 => false,
+            1..SHORTEST_INNER_PIECE => word.starts_with(piece),
+            _ => word.contains(piece),
+        };
+        let mask = |word: u32| {
+            let word = self.index.word(word);
+            let is_held = |spellings: &[String; 2]| spellings.iter().any(|piece| holds(word, piece));
+            pieces.iter().fold(0, |mask, spellings| mask << 1 | u16::from(is_held(spellings)))
+        };
+        let masks = (0..self.index.vocabulary() as u32).into_par_iter().map(mask).collect();
+        (masks, u16::MAX >> (u16::BITS as usize - pieces.len()))
+    }
+
+    fn narrow_by_records(
+        &self,
+        rows: Vec<u32>,
+        &Filter { ref heading, from_year, to_year, .. }: &Filter,
+    ) -> Result<Vec<u32>> {
+        let dated = from_year.or(to_year).map(|_| {
+            self.records.those(|record| record.year > 0 && is_within(record.year, from_year, to_year))
+        });
+        let headed = (!heading.trim().is_empty()).then(|| self.heading_id(heading)).transpose()?;
+        let headed =
+            headed.map(|id| self.records.those(|record| record.headings().any(|heading| heading == id)));
+        if dated.is_none() && headed.is_none() {
+            return Ok(rows);
+        }
+        let (rows, indexed) = (Bits::from_iter(rows), self.records.those(|record| record.is_indexed()));
+        let of_group = |group| {
+            let (candidates, holders, mut passing) =
+                (self.table.candidates(group)?, self.table.holders(group)?, Vec::new());
+            for (candidate, list) in
+                candidates.iter().zip(holders.lists()).filter(|(candidate, _)| rows.contains(candidate.row))
+            {
+                let among = |records: &Bits| list.clone().filter(|&record| records.contains(record)).count();
+                let goes_with = |with: usize| with > 0 && GOES_WITH * with >= among(&indexed);
+                if dated.as_ref().is_none_or(|dated| list.clone().any(|record| dated.contains(record)))
+                    && headed.as_ref().is_none_or(|headed| goes_with(among(headed)))
+                {
+                    passing.push(candidate.row);
+                }
+            }
+            Ok(passing)
+        };
+        Ok((0..self.table.groups()).into_par_iter().map(of_group).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn heading_id(&self, wanted: &str) -> Result<u32> {
+        let (names, key) = (&self.records.headings, heading_key(wanted));
+        let exact = names.iter().position(|name| name.eq_ignore_ascii_case(wanted.trim()));
+        let id = exact.or_else(|| names.iter().position(|name| heading_key(name) == key));
+        id.map(|id| id as u32).ok_or_else(|| Error::NoSuchHeading {
+            heading: wanted.into(),
+            nearest: nearest(wanted, names.iter()).map(String::from),
+        })
+    }
+
+    /// The MeSH headings that hold some text, commonest first.
+    pub fn headings(&self, text: &str) -> impl Iterator<Item = &str> {
+        let text = text.trim().to_lowercase();
+        self.records.headings.iter().filter(move |name| name.to_lowercase().contains(&text))
+    }
+}

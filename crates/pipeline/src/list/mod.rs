@@ -1,0 +1,204 @@
+//! A finished list, open for review. It holds its files open, so it stays whole while a later run replaces it.
+
+mod dossier;
+mod filter;
+mod nearest;
+mod neighbours;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use medphrase_features::{Description, GROUP, Table};
+use medphrase_index::Index;
+use medphrase_ingest::Segment;
+use medphrase_lexicon::Lexicon;
+use medphrase_store::Fingerprint;
+use medphrase_text::WordRule;
+use rayon::prelude::*;
+use serde::Serialize;
+
+pub use self::dossier::{Dossier, Heading};
+pub use self::filter::Filter;
+use self::nearest::KnownRows;
+pub use self::nearest::KnownTerm;
+pub use self::neighbours::Neighbour;
+use crate::Stage;
+use crate::catalogue::{Catalogue, Records};
+use crate::error::Result;
+use crate::judged::Families;
+use crate::recipe::Recipe;
+use crate::sources::Stamp;
+use crate::views::scorer::Scorer;
+use crate::work::{Products, Snapshot, WorkFolder};
+
+/// The list of a work folder. It knows a phrase by its row, which holds for this list alone.
+pub struct List {
+    work: WorkFolder,
+    stamp: Option<Stamp>,
+    snapshot: Snapshot,
+    decisions: PathBuf,
+    rule: WordRule,
+    families: Families,
+    index: Index,
+    table: Table,
+    scorer: Scorer,
+    lexicon: Lexicon,
+    known: KnownRows,
+    catalogue: Catalogue,
+    records: Records,
+    segments: BTreeMap<Fingerprint, Segment>,
+}
+
+/// A row of the list.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its place, from 1. A known term has none, nor has a phrase that was judged before the run.
+    pub rank: Option<u32>,
+    /// Its usual spelling.
+    pub phrase: String,
+    /// The share of known terms that it outranks.
+    pub score: f64,
+    /// How often it occurs.
+    pub occurrences: i64,
+    /// How many records hold it.
+    pub documents: i64,
+    /// Its other spellings, commonest first.
+    pub variants: Vec<String>,
+    /// The abbreviation that most often follows it.
+    pub abbreviation: Option<String>,
+    /// Whether it is a known term.
+    pub known: bool,
+    /// Whether there was a list before this one, which lacked it.
+    pub new: bool,
+}
+
+impl List {
+    /// Opens the list that the last finished run made.
+    pub fn open(work: &Path) -> Result<Self> {
+        let work = WorkFolder::open(work)?;
+        let (stamp, manifest) = (work.manifest_stamp(), work.manifest()?);
+        let products = Products::through(Stage::Export, &work, &manifest)?;
+        let (snapshot, index, catalogue) =
+            (products.snapshot.clone(), products.index()?, products.catalogue()?);
+        let segments =
+            snapshot.inputs.iter().map(|input| Ok((input.checksum, products.segment(input.checksum)?)));
+        Ok(Self {
+            stamp,
+            decisions: work.decisions_path(&manifest),
+            rule: snapshot.word_rule(),
+            families: Families::new(&index, &snapshot),
+            table: products.table()?,
+            scorer: Scorer::open(products)?,
+            lexicon: products.lexicon()?,
+            known: KnownRows::new(&index, &products.selection()?.known),
+            records: catalogue.records()?,
+            segments: segments.collect::<Result<_>>()?,
+            index,
+            catalogue,
+            snapshot,
+            work,
+        })
+    }
+
+    /// What tells this list from any other.
+    pub fn edition(&self) -> String {
+        Recipe::of(Stage::Export, &self.snapshot).fingerprint().to_string()
+    }
+
+    /// Whether no run has touched the work folder since this was opened.
+    pub fn is_current(&self) -> bool {
+        self.work.manifest_stamp() == self.stamp
+    }
+
+    /// The file of decisions that goes with it.
+    pub fn decisions_path(&self) -> &Path {
+        &self.decisions
+    }
+
+    /// What a phrase shares with its variants.
+    pub fn family_of(&self, phrase: &str) -> String {
+        self.rule.family_of(phrase)
+    }
+
+    /// The rows of a family, which are all candidates.
+    pub fn rows_of(&self, family: &str) -> Vec<u32> {
+        let mut rows = self.families.rows(&self.index, family);
+        rows.retain(|&row| self.is_candidate(row));
+        rows
+    }
+
+    /// The row of a phrase, if it is a candidate.
+    pub fn row_of(&self, phrase: &str) -> Option<u32> {
+        let own = self.index.find_key(&self.rule.key_of_phrase(phrase)).filter(|&row| self.is_candidate(row));
+        own.or_else(|| self.rows_of(&self.family_of(phrase)).first().copied())
+    }
+
+    fn is_candidate(&self, row: u32) -> bool {
+        // Damage is reported where the row is read.
+        self.rank(row).is_some() || !matches!(self.table.locate(row), Ok(None))
+    }
+
+    /// A row's place in the list.
+    pub fn rank(&self, row: u32) -> Option<u32> {
+        self.catalogue.rank(row)
+    }
+
+    /// How many of the first rows reach the suggested cut-off.
+    pub fn suggested(&self) -> u32 {
+        self.catalogue.suggested()
+    }
+
+    /// What the list says of some rows.
+    pub fn entries(&self, rows: &[u32]) -> Result<Vec<Entry>> {
+        self.by_group(rows, |group, positions| {
+            let (candidates, margins) = (self.table.candidates(group)?, self.scorer.ranking.margins(group)?);
+            let descriptions = self.table.descriptions(group)?;
+            let entry = |&position: &usize| {
+                let Description { phrase, variants, abbreviation, .. } =
+                    Description::from_line(descriptions.get(position as u32));
+                let (row, known) = (candidates[position].row, candidates[position].is_known());
+                let (tally, score) =
+                    (self.index.row(row).tally, self.scorer.ranking.score(margins[position]));
+                let (occurrences, documents) = (tally.occurrences, tally.documents);
+                let new = self.catalogue.is_new(row) && !self.catalogue.is_first();
+                Entry {
+                    rank: self.rank(row),
+                    phrase,
+                    score,
+                    occurrences,
+                    documents,
+                    variants,
+                    abbreviation,
+                    known,
+                    new,
+                }
+            };
+            Ok(positions.iter().map(entry).collect())
+        })
+    }
+
+    /// What `read` makes of each of some candidates. It gets those of one group of the table at a time, as their
+    /// positions in rising order, since a group is costly to unpack.
+    fn by_group<T: Send>(
+        &self,
+        rows: &[u32],
+        read: impl Fn(usize, &[usize]) -> Result<Vec<T>> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut sorted: Vec<(u32, usize)> = rows.iter().copied().zip(0..).collect();
+        sorted.sort_unstable();
+        let of_group = |same: &[(u32, usize)]| {
+            let group = (same[0].0 / GROUP) as usize;
+            let candidates = self.table.candidates(group)?;
+            let position =
+                |&(row, _): &(u32, usize)| candidates.partition_point(|candidate| candidate.row < row);
+            read(group, &Vec::from_iter(same.iter().map(position)))
+        };
+        let groups: Vec<Vec<T>> =
+            sorted.par_chunk_by(|a, b| a.0 / GROUP == b.0 / GROUP).map(of_group).collect::<Result<_>>()?;
+        let mut placed: Vec<_> =
+            sorted.iter().map(|&(_, place)| place).zip(groups.into_iter().flatten()).collect();
+        placed.sort_unstable_by_key(|&(place, _)| place);
+        Ok(placed.into_iter().map(|(_, outcome)| outcome).collect())
+    }
+}

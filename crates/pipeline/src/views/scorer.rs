@@ -1,0 +1,93 @@
+//! Why a candidate scored as it did.
+
+use medphrase_features::{Binning, Bins, Kind, Table};
+use medphrase_learn::binned::Layout;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::reasons::reasons;
+use crate::error::Result;
+use crate::ranking::{FoldModel, Ranking, layout};
+use crate::work::Products;
+
+/// One column of a candidate's row.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The column's name.
+    pub name: String,
+    /// What it measures.
+    pub meaning: String,
+    /// The candidate's value: a number, a tag or a truth.
+    pub value: Value,
+    /// The number of the bin that holds it.
+    pub bin: u8,
+    /// What that bin holds.
+    pub range: String,
+    /// What it adds to the margin.
+    pub weight: f64,
+}
+
+/// Evidence in plain words.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Reason {
+    /// What was found.
+    pub finding: String,
+    /// What it adds to the margin.
+    pub weight: f64,
+}
+
+/// A candidate's margin, taken apart.
+pub(crate) struct Weighing {
+    pub bias: f64,
+    pub features: Vec<Evidence>,
+    pub raised: Vec<Reason>,
+    pub lowered: Vec<Reason>,
+}
+
+/// The models of a run, with what they read.
+pub(crate) struct Scorer {
+    pub ranking: Ranking,
+    bins: Bins,
+    layout: Layout,
+    models: Vec<FoldModel>,
+}
+
+impl Scorer {
+    pub fn open(products: Products) -> Result<Self> {
+        let (bins, ranking) = (products.bins()?, products.ranking()?);
+        Ok(Self { layout: layout(&bins), models: ranking.models()?, bins, ranking })
+    }
+
+    /// What `keep` takes from the weighing of each of some positions of a group.
+    pub fn weigh<T>(
+        &self,
+        table: &Table,
+        group: usize,
+        positions: &[usize],
+        keep: impl Fn(Weighing) -> T,
+    ) -> Result<Vec<T>> {
+        let (values, bins) = rayon::join(|| table.rows(group, positions), || self.bins.rows(group));
+        let (candidates, bins, width) = (table.candidates(group)?, bins?, self.layout.width());
+        let column = |binning: &Binning| &table.columns()[binning.column];
+        let weigh = |(&position, values): (&usize, Vec<f32>)| {
+            let row = &bins[position * width..][..width];
+            let (bias, weights) = self.models[candidates[position].fold()].contributions(&self.layout, row);
+            let evidence = |((binning, &bin), weight): ((&Binning, &u8), f64)| {
+                let (column, value) = (column(binning), values[binning.column]);
+                let value = match &column.kind {
+                    Kind::Number | Kind::Support | Kind::Share => json!(value),
+                    Kind::Category(names) => json!(names[value as usize]),
+                    Kind::Flag => json!(value > 0.0),
+                };
+                let (name, meaning) = (column.name.clone(), column.meaning.clone());
+                Evidence { name, meaning, value, bin, range: binning.rule.describe(bin), weight }
+            };
+            let features = Vec::from_iter(self.bins.binnings().iter().zip(row).zip(weights).map(evidence));
+            let [raised, lowered] = reasons(features.iter().zip(self.bins.binnings().iter().map(column)));
+            keep(Weighing { bias, features, raised, lowered })
+        };
+        Ok(positions.iter().zip(values?).map(weigh).collect())
+    }
+}

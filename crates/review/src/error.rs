@@ -1,0 +1,44 @@
+use std::path::PathBuf;
+
+use medphrase_decisions::Decision;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a page could not be served, a sheet written or a decision kept.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Error {
+    #[error(transparent)]
+    Pipeline(#[from] medphrase_pipeline::Error),
+    #[error(transparent)]
+    Decisions(#[from] medphrase_decisions::Error),
+    #[error(transparent)]
+    Store(#[from] medphrase_store::Error),
+    #[error(transparent)]
+    Table(#[from] medphrase_table::Error),
+    #[error(transparent)]
+    Source(#[from] medphrase_text::SourceError),
+    #[error("cannot serve on port {port}: {cause}; name another with --port")]
+    Port { port: u16, cause: std::io::Error },
+
+    #[error("`{0:.80}` is not a phrase of this list")]
+    NoSuchPhrase(String),
+    #[error("`{0:.80}` is not a known term")]
+    NotKnown(String),
+    #[error("{} has just judged `{}` as `{}`; decide again to overrule that", .0.reviewer, .0.phrase, .0.verdict)]
+    Overtaken(Box<Decision>),
+    #[error("that decision no longer stands")]
+    NothingToUndo,
+
+    #[error("cannot write {}: {cause}", path.display())]
+    Workbook { path: PathBuf, cause: rust_xlsxwriter::XlsxError },
+    #[error(
+        "{rows} rows are more than a sheet holds; ask for fewer with --top or a filter, or for --batches"
+    )]
+    TooManyRows { rows: usize },
+    #[error("{} is the file of decisions; give --output another name", .0.display())]
+    WouldReplaceDecisions(PathBuf),
+    #[error("{} holds decisions that were not imported; import it, or give --output another name", .0.display())]
+    WouldReplaceWork(PathBuf),
+}

@@ -1,0 +1,87 @@
+//! A phrase's evidence as a row of a sheet.
+
+use medphrase_pipeline::{Dossier, Neighbour, Reason, Sentence};
+
+/// Each column's name, and its width in a workbook.
+pub(super) const COLUMNS: [(&str, u8); 20] = [
+    ("rank", 7),
+    ("phrase", 36),
+    ("decision", 14),
+    ("synonym_of", 20),
+    ("note", 20),
+    ("score", 8),
+    ("occurrences", 13),
+    ("documents", 12),
+    ("nearest_known", 44),
+    ("example", 90),
+    ("link", 42),
+    ("more_examples", 60),
+    ("variants", 30),
+    ("abbreviation", 14),
+    ("years", 30),
+    ("headings", 44),
+    ("longer", 44),
+    ("shorter", 36),
+    ("raised_by", 60),
+    ("lowered_by", 60),
+];
+const REASONS_SHOWN: usize = 3;
+/// How many letters of a sentence are shown on each side of the phrase.
+const CONTEXT: usize = 160;
+
+pub(super) enum Cell {
+    Number(f64),
+    Text(String),
+    Link(String),
+}
+
+fn joined(parts: impl IntoIterator<Item = String>) -> Cell {
+    Cell::Text(Vec::from_iter(parts).join(" | "))
+}
+
+fn marked(Sentence { text, span, .. }: &Sentence) -> String {
+    let (before, after) = (&text[..span.start], &text[span.end..]);
+    let before = before
+        .char_indices()
+        .nth_back(CONTEXT)
+        .map_or(before.into(), |(cut, _)| format!("…{}", &before[cut..]));
+    let after =
+        after.char_indices().nth(CONTEXT).map_or(after.into(), |(cut, _)| format!("{}…", &after[..cut]));
+    format!("{before}«{}»{after}", &text[span.clone()])
+}
+
+pub(super) fn cells(dossier: &Dossier) -> [Cell; COLUMNS.len()] {
+    let Dossier { entry, sentences, .. } = dossier;
+    let neighbours = |neighbours: &[Neighbour]| {
+        joined(neighbours.iter().map(|near| {
+            format!("{} ({}{})", near.phrase, near.occurrences, if near.known { ", known" } else { "" })
+        }))
+    };
+    let reasons =
+        |reasons: &[Reason]| joined(reasons.iter().take(REASONS_SHOWN).map(|reason| reason.finding.clone()));
+    [
+        Cell::Number(entry.rank.unwrap_or_default().into()),
+        Cell::Text(entry.phrase.clone()),
+        joined([]),
+        joined([]),
+        joined([]),
+        Cell::Number(entry.score),
+        Cell::Number(entry.occurrences as f64),
+        Cell::Number(entry.documents as f64),
+        joined(dossier.nearest.iter().map(|known| match known.id.as_str() {
+            "" => known.term.clone(),
+            id => format!("{} ({})", known.term, format!("{} {id}", known.source).trim()),
+        })),
+        joined(sentences.first().map(marked)),
+        sentences.first().and_then(|first| first.link.clone()).map_or(joined([]), Cell::Link),
+        joined(sentences.iter().skip(1).map(|sentence| format!("{} [{}]", marked(sentence), sentence.id))),
+        joined(entry.variants.clone()),
+        joined(entry.abbreviation.clone()),
+        joined(dossier.years.iter().map(|(year, count)| format!("{year} ({count})"))),
+        joined(dossier.headings.iter().map(|heading| heading.name.clone())),
+        neighbours(&dossier.longer),
+        neighbours(&dossier.shorter),
+        reasons(&dossier.raised),
+        reasons(&dossier.lowered),
+    ]
+}

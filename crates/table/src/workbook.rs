@@ -1,0 +1,45 @@
+//! The sheets of a workbook.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use calamine::{DataRef, Reader, Xlsx};
+
+use crate::{Error, ROWS_SEARCHED, Row, Table};
+
+pub(crate) fn read(path: &Path, is_header: &mut dyn FnMut(&Row) -> bool) -> Result<Vec<Table>, Error> {
+    let failed = |cause: &dyn Display| Error::Workbook { path: path.to_owned(), cause: cause.to_string() };
+    let mut workbook: Xlsx<_> = calamine::open_workbook(path).map_err(|cause| failed(&cause))?;
+    let mut tables = Vec::new();
+    for sheet in workbook.sheet_names() {
+        let mut rows = rows_of(&mut workbook, &sheet).map_err(|cause| failed(&cause))?.into_iter();
+        if let Some(header) = rows.by_ref().take(ROWS_SEARCHED).find(|row| is_header(row)) {
+            tables.push(Table { sheet: Some(sheet), header, rows: Box::new(rows.map(Ok)) });
+        }
+    }
+    Ok(tables)
+}
+
+/// Reads cell by cell, since one stray cell in a far corner would make a dense grid enormous.
+fn rows_of(workbook: &mut Xlsx<BufReader<File>>, sheet: &str) -> Result<Vec<Row>, calamine::XlsxError> {
+    const MOST_COLUMNS: usize = 1000;
+    let mut cells = match workbook.worksheet_cells_reader(sheet) {
+        Err(calamine::XlsxError::NotAWorksheet(_)) => return Ok(Vec::new()),
+        cells => cells?,
+    };
+    let (mut rows, mut number, mut open) = (Vec::new(), 0, Vec::<String>::new());
+    while let Some(cell) = cells.next_cell()? {
+        let (row, column) = (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
+        if row != number {
+            rows.extend(Row::new(std::mem::replace(&mut number, row), open.drain(..)));
+        }
+        if *cell.get_value() != DataRef::Empty && column < MOST_COLUMNS {
+            open.resize(open.len().max(column + 1), String::new());
+            open[column] = calamine::Data::from(cell.get_value().clone()).to_string();
+        }
+    }
+    rows.extend(Row::new(number, open));
+    Ok(rows)
+}
