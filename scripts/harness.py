@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("MEDPHRASE", ROOT / "target/release/medphrase"))
 SHARED = Path(os.environ.get("MEDPHRASE_SHARED", ROOT.parent / "shared"))
+SAMPLE = ROOT / "sample"
 CORPUS = SHARED / "data/medline"
 NLM_FILES = sorted(CORPUS.glob("pubmed*.xml.gz"))
 SPLIT = SHARED / "data/hidden-terms"
@@ -52,6 +54,18 @@ def measure(*command: Argument) -> Measure:
 
 def run(work: Path, *arguments: Argument) -> Measure:
     return measure(BINARY, "run", "--work", work, "--config", os.devnull, *arguments)
+
+
+@contextlib.contextmanager
+def serving(work: Path, port: int = 0) -> Iterator[str]:
+    """The address of a review server, which is killed afterwards."""
+    command = [str(BINARY), "review", "--work", str(work), "--port", str(port), "--reviewer", "tester"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            assert server.stdout
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.kill()
 
 
 def documents(work: Path) -> list[dict[str, Any]]:

@@ -11,4 +11,6 @@ rm -rf "$scratch" "$target" && mkdir -p "$scratch" "$root/tests/stored" && cd "$
 { head -n 303 "$root/sample/records.xml" && echo '</PubmedArticleSet>'; } | gzip -9n > records.xml.gz
 printf 'trees = 3\nepochs = 0\nbins = 4\nmin_count = 4\n' > pipeline.toml
 "${MEDPHRASE:-$root/target/release/medphrase}" run records.xml.gz
+printf 'phrase\tdecision\tnote\n%s\taccept\tkept\n' "$(sed -n 2p work/out/candidates.tsv | cut -f 2)" > sheet.tsv
+"${MEDPHRASE:-$root/target/release/medphrase}" import sheet.tsv --reviewer tester && rm sheet.tsv
 mv "$scratch" "$target"

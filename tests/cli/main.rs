@@ -1,6 +1,7 @@
 //! End-to-end tests of the real binary, each in a folder of its own.
 
 mod bridge;
+mod decisions;
 mod failures;
 mod families;
 mod fetch;
@@ -10,7 +11,9 @@ mod lexicon;
 mod ranking;
 mod records;
 mod resume;
+mod server;
 mod settings;
+mod sheets;
 mod support;
 mod survival;
 mod updates;

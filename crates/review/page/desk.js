@@ -33,7 +33,7 @@ function drawTable() {
   const title = isDecidedView() ? counted(table.total, "decision") : `${thousands(table.total)} to review`;
   find("thead").replaceChildren(make("tr", make("th"), make("th.total", title), columns.map((name) => make("th.number", name))));
   const draw = (row, place) => {
-    const figures = row.decision ? [badge(row.decision), row.reviewer] : [row.score.toFixed(3), thousands(row.occurrences)];
+    const figures = row.decision ? [badge(row.decision), row.reviewer] : [row.score.toFixed(4), thousands(row.occurrences)];
     const phrase = make("td", make("span.phrase", row.phrase), row.new && badge("new"));
     const element = make("tr", make("td.number", row.rank && thousands(row.rank)), phrase, figures.map((figure) => make("td.number", figure)));
     element.onclick = () => inTurn(() => select(table.rows.indexOf(row)));

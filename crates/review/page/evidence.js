@@ -51,7 +51,7 @@ export function evidence(phrase, { dossier, decision }, { open, choose }) {
   const reason = ({ finding, weight }) => line(finding, `${weight > 0 ? "+" : "−"}${Math.abs(weight).toFixed(2)}`);
   const facts = [
     dossier.rank && `Rank ${thousands(dossier.rank)}`,
-    `outranks ${(100 * dossier.score).toFixed(1)}% of known terms`,
+    `outranks ${(100 * dossier.score).toFixed(2)}% of known terms`,
     `${counted(dossier.occurrences, "time")} in ${counted(dossier.documents, "record")}`,
   ];
   return [

@@ -1,0 +1,69 @@
+//! What decisions do to later runs, and the file that holds them.
+
+use std::fs;
+
+use crate::support::Desk;
+
+const HEADER: &str = "phrase\tdecision\tsynonym_of\treviewer\ttime\tnote\n";
+
+#[test]
+fn a_judged_phrase_and_its_variants_stay_away_from_any_later_list() {
+    let desk = Desk::new();
+    desk.write("more.txt", "The zebra lantern was lit. Zebra lanterns were lit.\n".repeat(3));
+    desk.ok("run sample.xml more.txt --decisions mine/judged.tsv");
+    assert_eq!(desk.read("mine/judged.tsv"), HEADER);
+    let zebras = || desk.list("work").to_lowercase().matches("\tzebra lantern").count();
+    assert_eq!(zebras(), 1);
+    desk.write("sheet.csv", "phrase,decision\nZebra-Lanterns,out of scope\n");
+    desk.ok("import sheet.csv");
+
+    assert_eq!(desk.ok("run sample.xml more.txt").stages_run(), ["rank", "export"]);
+    assert_eq!(zebras(), 0);
+    assert!(desk.read("work/out/changes.tsv").to_lowercase().contains("judged\tzebra lantern"));
+    assert!(desk.ok("explain zebra lantern").stdout.contains("out of scope"));
+    fs::remove_dir_all(desk.path("work")).unwrap();
+    desk.ok("run sample.xml more.txt --decisions mine/judged.tsv --profile paper --candidates all");
+    assert_eq!(zebras(), 0);
+    assert!(!desk.path("work-decisions.tsv").exists());
+}
+
+#[test]
+fn accepted_phrases_raise_their_like_and_malformed_ones_lower_it() {
+    let desk = Desk::new();
+    let colours = "red blue green amber violet grey pink brown teal gold silver olive coral ivory plum rust".split(' ');
+    let phrases = Vec::from_iter(colours.flat_map(|colour| ["lantern", "kite"].map(|thing| format!("{colour} {thing}"))));
+    desk.write("more.txt", String::from_iter(phrases.iter().map(|phrase| format!("Behold: {phrase}!\n").repeat(4))));
+    let (judged, others) = phrases.split_at(24);
+    let mean_margin = |verdict: &str| {
+        let lines = String::from_iter(judged.iter().map(|phrase| format!("{phrase}\t{verdict}\n")));
+        desk.write("work-decisions.tsv", format!("{HEADER}{lines}"));
+        desk.ok("run sample.xml more.txt");
+        let rows = desk.column("work", "phrase").into_iter().zip(desk.column("work", "margin"));
+        rows.filter(|(phrase, _)| others.contains(phrase)).map(|(_, margin)| margin.parse::<f64>().unwrap()).sum::<f64>() / 8.0
+    };
+    let [raised, neutral, lowered] = ["accept", "out of scope", "malformed"].map(mean_margin);
+    assert!(raised > neutral + 0.5 && neutral > lowered, "{raised} {neutral} {lowered}");
+}
+
+#[test]
+fn files_merge_in_any_order_and_a_torn_line_is_passed_over() {
+    let desk = Desk::new();
+    desk.ok("run sample.xml");
+    let [a, b, c] = <[String; 3]>::try_from(desk.column("work", "phrase")[..3].to_vec()).unwrap();
+    let line = |phrase: &str, verdict: &str, day: u8| format!("{phrase}\t{verdict}\t\tx\t2030-01-0{day}T00:00:00Z\t\n");
+    let ours = format!("{HEADER}{}{}", line(&a, "accept", 1), line(&b, "accept", 1));
+    let theirs = format!("{HEADER}{}{}{}", line(&a, "accept", 1), line(&a, "undo", 2), line(&c, "malformed", 2));
+    let accepted = || (desk.ok("export --format lexicon --output terms.txt"), desk.read("terms.txt")).1;
+    for merged in [format!("{ours}{theirs}"), format!("<<<<<<< a\n{theirs}=======\n{ours}>>>>>>> b\n{a}\tacc")] {
+        desk.write("work-decisions.tsv", merged);
+        assert_eq!(accepted(), format!("{b}\n"));
+    }
+    desk.write("sheet.csv", format!("phrase,decision\n{c},accept\n"));
+    desk.ok("import sheet.csv --overrule");
+    assert_eq!(accepted(), format!("{b}\n{c}\n"));
+
+    let list = desk.list("work");
+    desk.write("work-decisions.tsv", format!("{ours}{c}\tperhaps\n"));
+    desk.fails("run sample.xml", 1, &["work-decisions.tsv, line 4", "perhaps"]);
+    assert_eq!(desk.list("work"), list);
+}

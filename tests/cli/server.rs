@@ -1,0 +1,82 @@
+//! The review server, over a plain socket.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use serde_json::json;
+
+use crate::support::Desk;
+
+/// It is killed when dropped.
+struct Server {
+    process: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(desk: &Desk) -> Self {
+        let mut process = desk.command("review --port 0").stdout(Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        Self { address: line.split('/').nth(2).unwrap().into(), process }
+    }
+
+    fn request(&self, start: &str, headers: &str, body: &str) -> String {
+        let (mut socket, mut answer) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        let request = format!("{start} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        socket.write_all(request.as_bytes()).unwrap();
+        socket.read_to_string(&mut answer).unwrap();
+        answer["HTTP/1.1 ".len()..].into()
+    }
+
+    fn accept(&self, phrase: &str, origin: &str) -> String {
+        let headers = format!("Host: {}\r\nOrigin: {origin}\r\nContent-Type: application/json", self.address);
+        self.request("POST /api/decide", &headers, &json!({"phrase": phrase, "decision": "accept"}).to_string())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+#[test]
+fn only_its_own_page_is_answered() {
+    let desk = Desk::new();
+    desk.ok("run sample.xml");
+    let (server, phrase) = (Server::start(&desk), &desk.column("work", "phrase")[0]);
+    assert!(server.address.starts_with("127.0.0.1:"));
+    for (host, status) in [("localhost:9", "200"), ("example.org", "403"), ("localhost.example.org:80", "403")] {
+        assert!(server.request("GET /api/queue", &format!("Host: {host}"), "").starts_with(status), "{host}");
+    }
+    for origin in ["http://example.org", "null", "http://127.0.0.1:9"] {
+        assert!(server.accept(phrase, origin).starts_with("403"), "{origin}");
+    }
+    assert!(server.accept("no such phrase", &format!("http://{}", server.address)).starts_with("400"));
+    assert_eq!(desk.read("work-decisions.tsv").lines().count(), 1);
+}
+
+#[test]
+fn two_tabs_and_imports_at_once_lose_nothing_to_a_kill() {
+    let desk = Desk::new();
+    desk.ok("run sample.xml");
+    let (server, mut phrases) = (Server::start(&desk), desk.column("work", "phrase")[..90].to_vec());
+    let origin = format!("http://{}", server.address);
+    std::thread::scope(|scope| {
+        for tab in phrases[..80].chunks(40) {
+            scope.spawn(|| tab.iter().for_each(|phrase| assert!(server.accept(phrase, &origin).starts_with("200"))));
+        }
+        for phrase in &phrases[80..] {
+            desk.write("sheet.csv", format!("phrase,decision\n{phrase},accept\n"));
+            desk.ok("import sheet.csv");
+        }
+    });
+    drop(server);
+    desk.ok("export --format lexicon --output terms.txt");
+    let mut kept = Vec::from_iter(desk.read("terms.txt").lines().map(String::from));
+    kept.sort();
+    phrases.sort();
+    assert_eq!(kept, phrases);
+}
