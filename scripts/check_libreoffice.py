@@ -37,7 +37,7 @@ with tempfile.TemporaryDirectory() as name:
         texts = [cell for row in rows for top, cell in zip(header, row, strict=True) if top.value not in numeric]
         changed = [cell.value for cell in texts if cell.value is not None and cell.data_type != "s"]
         assert not changed, (kind, changed)
-        assert any('=1+1 was "the" <script> «SEPT2 gene»' in (cell.value or "") for cell in texts), kind
+        assert any('=1+1 was "the" <script> [[SEPT2 gene]]' in (cell.value or "") for cell in texts), kind
         assert set(PHRASES) <= {row[1].value.lstrip("'") for row in rows}, kind
 
     assert "out of scope" in book.active.data_validations.dataValidation[0].formula1

@@ -12,7 +12,12 @@ fn a_judged_phrase_and_its_variants_stay_away_from_any_later_list() {
     desk.write("more.txt", "The zebra lantern was lit. Zebra lanterns were lit.\n".repeat(3));
     desk.ok("run sample.xml more.txt --decisions mine/judged.tsv");
     assert_eq!(desk.read("mine/judged.tsv"), HEADER);
-    let zebras = || desk.list("work").to_lowercase().matches("\tzebra lantern").count();
+    let zebras = || {
+        desk.column("work", "phrase")
+            .iter()
+            .filter(|phrase| phrase.to_lowercase().starts_with("zebra lantern"))
+            .count()
+    };
     assert_eq!(zebras(), 1);
     desk.write("sheet.csv", "phrase,decision\nZebra-Lanterns,out of scope\n");
     desk.ok("import sheet.csv");
@@ -30,19 +35,33 @@ fn a_judged_phrase_and_its_variants_stay_away_from_any_later_list() {
 #[test]
 fn accepted_phrases_raise_their_like_and_malformed_ones_lower_it() {
     let desk = Desk::new();
-    let colours = "red blue green amber violet grey pink brown teal gold silver olive coral ivory plum rust".split(' ');
-    let phrases = Vec::from_iter(colours.flat_map(|colour| ["lantern", "kite"].map(|thing| format!("{colour} {thing}"))));
-    desk.write("more.txt", String::from_iter(phrases.iter().map(|phrase| format!("Behold: {phrase}!\n").repeat(4))));
+    let colours =
+        "red blue green amber violet grey pink brown teal gold silver olive coral ivory plum rust".split(' ');
+    let phrases = Vec::from_iter(
+        colours.flat_map(|colour| ["lantern", "kite"].map(|thing| format!("{colour} {thing}"))),
+    );
+    desk.write(
+        "more.txt",
+        String::from_iter(phrases.iter().map(|phrase| format!("Behold: {phrase}!\n").repeat(4))),
+    );
     let (judged, others) = phrases.split_at(24);
-    let mean_margin = |verdict: &str| {
-        let lines = String::from_iter(judged.iter().map(|phrase| format!("{phrase}\t{verdict}\n")));
+    let mean_margin = |verdicts: [&str; 2]| {
+        let verdicts = verdicts.into_iter().flat_map(|verdict| [verdict; 2]).cycle();
+        let lines = String::from_iter(
+            judged.iter().zip(verdicts).map(|(phrase, verdict)| format!("{phrase}\t{verdict}\n")),
+        );
         desk.write("work-decisions.tsv", format!("{HEADER}{lines}"));
         desk.ok("run sample.xml more.txt");
         let rows = desk.column("work", "phrase").into_iter().zip(desk.column("work", "margin"));
-        rows.filter(|(phrase, _)| others.contains(phrase)).map(|(_, margin)| margin.parse::<f64>().unwrap()).sum::<f64>() / 8.0
+        rows.filter(|(phrase, _)| others.contains(phrase))
+            .map(|(_, margin)| margin.parse::<f64>().unwrap())
+            .sum::<f64>()
+            / 8.0
     };
-    let [raised, neutral, lowered] = ["accept", "out of scope", "malformed"].map(mean_margin);
-    assert!(raised > neutral + 0.5 && neutral > lowered, "{raised} {neutral} {lowered}");
+    let ignored = "out of scope";
+    let [neutral, raised, lowered] =
+        [[ignored; 2], ["accept", ignored], ["accept", "malformed"]].map(mean_margin);
+    assert!(raised > neutral.max(lowered) + 0.5, "{neutral} {raised} {lowered}");
 }
 
 #[test]
@@ -50,11 +69,16 @@ fn files_merge_in_any_order_and_a_torn_line_is_passed_over() {
     let desk = Desk::new();
     desk.ok("run sample.xml");
     let [a, b, c] = <[String; 3]>::try_from(desk.column("work", "phrase")[..3].to_vec()).unwrap();
-    let line = |phrase: &str, verdict: &str, day: u8| format!("{phrase}\t{verdict}\t\tx\t2030-01-0{day}T00:00:00Z\t\n");
+    let line = |phrase: &str, verdict: &str, day: u8| {
+        format!("{phrase}\t{verdict}\t\tx\t2030-01-0{day}T00:00:00Z\t\n")
+    };
     let ours = format!("{HEADER}{}{}", line(&a, "accept", 1), line(&b, "accept", 1));
-    let theirs = format!("{HEADER}{}{}{}", line(&a, "accept", 1), line(&a, "undo", 2), line(&c, "malformed", 2));
+    let theirs =
+        format!("{HEADER}{}{}{}", line(&a, "accept", 1), line(&a, "undo", 2), line(&c, "malformed", 2));
     let accepted = || (desk.ok("export --format lexicon --output terms.txt"), desk.read("terms.txt")).1;
-    for merged in [format!("{ours}{theirs}"), format!("<<<<<<< a\n{theirs}=======\n{ours}>>>>>>> b\n{a}\tacc")] {
+    for merged in
+        [format!("{ours}{theirs}"), format!("<<<<<<< a\n{theirs}=======\n{ours}>>>>>>> b\n{a}\tacc")]
+    {
         desk.write("work-decisions.tsv", merged);
         assert_eq!(accepted(), format!("{b}\n"));
     }
@@ -66,4 +90,23 @@ fn files_merge_in_any_order_and_a_torn_line_is_passed_over() {
     desk.write("work-decisions.tsv", format!("{ours}{c}\tperhaps\n"));
     desk.fails("run sample.xml", 1, &["work-decisions.tsv, line 4", "perhaps"]);
     assert_eq!(desk.list("work"), list);
+}
+
+#[test]
+fn decisions_follow_a_moved_folder_and_lines_added_by_hand_count() {
+    let desk = Desk::new();
+    desk.ok("run sample.xml");
+    let phrase = &desk.column("work", "phrase")[0];
+    let dated = format!(
+        "{HEADER}{phrase}\tmalformed\t\t\t2030-06-01T00:00Z\nx y\tmalformed\t\t\t2030-01-01T00:00Z\n"
+    );
+    desk.write("work-decisions.tsv", format!("{dated}{phrase}\tacept"));
+    fs::rename(desk.path("work"), desk.path("moved")).unwrap();
+    desk.fails("run sample.xml --work moved", 1, &["line 4", "acept"]);
+    desk.write("work-decisions.tsv", format!("{dated}{phrase}\taccept"));
+    desk.ok("run sample.xml --work moved");
+    desk.ok("export --work moved --format lexicon --output terms.txt");
+    assert_eq!(desk.read("terms.txt"), format!("{phrase}\n"));
+    fs::remove_file(desk.path("work-decisions.tsv")).unwrap();
+    desk.fails("export --work moved --output sheet.csv", 1, &["work-decisions.tsv is gone"]);
 }

@@ -125,6 +125,7 @@ fn similar_finds_the_unindexed_records_and_their_words() {
         let heading = format!(
             "<MeshHeadingList><MeshHeading><DescriptorName>{name}</DescriptorName></MeshHeading></MeshHeadingList>"
         );
+        let text = if is_liver && !text.ends_with("hepatic") { text + " hepatic" } else { text };
         record(id, &format!("<ArticleTitle>{text}</ArticleTitle>"), if id <= 180 { &heading } else { "" })
     };
     desk.write("records.xml", set(&String::from_iter(texts().map(xml))));
@@ -133,7 +134,7 @@ fn similar_finds_the_unindexed_records_and_their_words() {
     let found: Vec<Value> = by_heading.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let mut ids: Vec<_> = found.iter().map(|record| record["id"].as_str().unwrap()).collect();
     ids.sort_unstable();
-    assert_eq!(ids, ["185", "190", "195", "200"]);
+    assert_eq!(ids, ["185", "190", "195", "200"], "{by_heading}");
     assert!(found.iter().all(|record| record["words"][0] == "hepatic"));
 
     desk.write("ids.txt", String::from_iter((1..=36).map(|fifth| format!("PMID: {}\r\n", 5 * fifth))));

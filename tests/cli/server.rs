@@ -23,7 +23,10 @@ impl Server {
 
     fn request(&self, start: &str, headers: &str, body: &str) -> String {
         let (mut socket, mut answer) = (TcpStream::connect(&self.address).unwrap(), String::new());
-        let request = format!("{start} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        let request = format!(
+            "{start} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        );
         socket.write_all(request.as_bytes()).unwrap();
         socket.read_to_string(&mut answer).unwrap();
         answer["HTTP/1.1 ".len()..].into()
@@ -31,7 +34,11 @@ impl Server {
 
     fn accept(&self, phrase: &str, origin: &str) -> String {
         let headers = format!("Host: {}\r\nOrigin: {origin}\r\nContent-Type: application/json", self.address);
-        self.request("POST /api/decide", &headers, &json!({"phrase": phrase, "decision": "accept"}).to_string())
+        self.request(
+            "POST /api/decide",
+            &headers,
+            &json!({"phrase": phrase, "decision": "accept"}).to_string(),
+        )
     }
 }
 
@@ -48,7 +55,9 @@ fn only_its_own_page_is_answered() {
     desk.ok("run sample.xml");
     let (server, phrase) = (Server::start(&desk), &desk.column("work", "phrase")[0]);
     assert!(server.address.starts_with("127.0.0.1:"));
-    for (host, status) in [("localhost:9", "200"), ("example.org", "403"), ("localhost.example.org:80", "403")] {
+    for (host, status) in
+        [("localhost:9", "200"), ("example.org", "403"), ("localhost.example.org:80", "403")]
+    {
         assert!(server.request("GET /api/queue", &format!("Host: {host}"), "").starts_with(status), "{host}");
     }
     for origin in ["http://example.org", "null", "http://127.0.0.1:9"] {
@@ -66,7 +75,9 @@ fn two_tabs_and_imports_at_once_lose_nothing_to_a_kill() {
     let origin = format!("http://{}", server.address);
     std::thread::scope(|scope| {
         for tab in phrases[..80].chunks(40) {
-            scope.spawn(|| tab.iter().for_each(|phrase| assert!(server.accept(phrase, &origin).starts_with("200"))));
+            scope.spawn(|| {
+                tab.iter().for_each(|phrase| assert!(server.accept(phrase, &origin).starts_with("200")))
+            });
         }
         for phrase in &phrases[80..] {
             desk.write("sheet.csv", format!("phrase,decision\n{phrase},accept\n"));

@@ -173,6 +173,7 @@ fn a_stored_work_folder_of_format_1_opens_and_updates() {
     desk.write("update.xml", random_update(&mut fastrand::Rng::with_seed(1)));
     desk.ok("run records.xml.gz update.xml");
     assert_eq!(desk.figure("work", "ingest", "files_parsed"), 1);
-    desk.ok("run records.xml.gz update.xml --work fresh");
+    assert!(!desk.column("work", "phrase").contains(best), "the stored decision is on the best phrase");
+    desk.ok("run records.xml.gz update.xml --work fresh --decisions work-decisions.tsv");
     assert_eq!(desk.list("work"), desk.list("fresh"));
 }

@@ -74,6 +74,8 @@ def test_decide_by_keyboard_reload_restart_and_undo(page, work):
     page.keyboard.press("a")
     expect(page.locator("#status")).to_contain_text("Not saved")
     with serving(work, urlsplit(url).port):
+        page.keyboard.type("au")
+        expect(page.locator("#status")).to_contain_text(f"Undone. {listed[1]}")
         page.reload()
         expect(page.locator(".total")).to_have_text(f"{len(listed) - 3:,} to review")
         for undone in (3, 2):
@@ -97,6 +99,21 @@ def test_a_synonym_needs_a_known_term_and_keeps_its_note(page, work):
         page.get_by_label("Show").select_option("Decided")
         expect(page.locator(".standing")).to_contain_text(f"synonym of {known} by tester")
         expect(page.locator(".standing")).to_contain_text("same as <b>that</b>")
+
+
+def test_a_term_typed_ahead_of_a_slow_server_judges_nothing_else(page, work):
+    held = []
+    with serving(work) as url:
+        page.goto(url)
+        shows(page, phrases(work)[0])
+        page.route("**/api/decide", lambda route: held.append(route))
+        page.keyboard.type("asmacular edema")
+        expect(page.get_by_label("Synonym of")).to_have_value("macular edema")
+        while not held:
+            page.wait_for_timeout(20)
+        held[0].continue_()
+        shows(page, phrases(work)[1])
+        assert decisions(work) == [(phrases(work)[0], "accept")]
 
 
 def test_filters_survive_a_reload_and_text_stays_text(page, work):

@@ -5,63 +5,20 @@ use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 use medphrase_store::IoContext;
 use medphrase_table::Row;
-use medphrase_text::{SourceError, inert_cell, revived_cell};
+use medphrase_text::{SourceError, inert_cell};
 
-use crate::{Decision, Error, Verdict};
+use crate::{Columns, Decision, Error, Verdict};
 
 const HEADER: &str = "phrase\tdecision\tsynonym_of\treviewer\ttime\tnote";
 /// Ends a line that a crash left unfinished, and that was therefore never confirmed.
 const CUT_SHORT: &str = "[cut short]";
 /// What version control leaves around both sides of a merge. Both are wanted.
 const MERGE_MARKS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
-
-/// Where the parts of a decision are, in the file or in a sheet that came back.
-#[derive(Debug)]
-pub struct Columns {
-    phrase: Option<usize>,
-    verdict: Option<usize>,
-    synonym_of: Option<usize>,
-    reviewer: Option<usize>,
-    note: Option<usize>,
-}
-
-impl Columns {
-    /// What a header must hold.
-    pub const WANTED: &str = "the columns `phrase` and `decision`";
-
-    /// The columns that a row names, if it is a header.
-    pub fn of(header: &Row) -> Option<Self> {
-        Some(Self {
-            phrase: Some(header.column(&["phrase"])?),
-            verdict: Some(header.column(&["decision", "decisions"])?),
-            synonym_of: header.column(&["synonym_of"]),
-            reviewer: header.column(&["reviewer"]),
-            note: header.column(&["note", "notes", "comment", "comments"]),
-        })
-    }
-
-    /// A row's decision, without a time. A row that is not filled in has none, nor has a repeated header.
-    pub fn read(&self, row: &Row) -> Result<Option<Decision>, String> {
-        let cell = |column| Vec::from_iter(revived_cell(row.cell(column)).split_whitespace()).join(" ");
-        let (phrase, typed, synonym_of) = (cell(self.phrase), cell(self.verdict), cell(self.synonym_of));
-        let (verdict, named) = match typed.to_lowercase().as_str() {
-            "" if !synonym_of.is_empty() => (Verdict::Synonym, ""),
-            "" | "decision" => return Ok(None),
-            _ => Verdict::parse(&typed)?,
-        };
-        if !phrase.contains(char::is_alphanumeric) {
-            return Err("there is a decision but no phrase".into());
-        }
-        let synonym_of = if named.is_empty() { synonym_of } else { named.into() };
-        let (reviewer, note) = (cell(self.reviewer), cell(self.note));
-        Ok(Some(Decision { phrase, verdict, synonym_of, reviewer, time: Timestamp::default(), note }))
-    }
-}
 
 /// Makes the file, if there is none.
 pub fn create(path: &Path) -> Result<(), Error> {
@@ -126,11 +83,15 @@ fn parse(path: &Path, file: &File) -> Result<(Vec<Decision>, String), Error> {
     for table in tables {
         let Some(columns) = Columns::of(&table.header) else { continue };
         let (time_column, mut rows) = (table.header.column(&["time"]), table.rows.peekable());
+        let mut latest = Timestamp::default();
         while let Some(row) = rows.next().transpose()? {
-            let earlier = decisions.last().map(|decision| decision.time).unwrap_or_default();
-            match read_line(&columns, &row, row.cell(time_column), earlier) {
-                Ok(decision) => decisions.extend(decision),
-                Err(_) if !is_ended && rows.peek().is_none() => {
+            match read_line(&columns, &row, row.cell(time_column), latest) {
+                Ok(None) => {}
+                Ok(Some(decision)) => {
+                    latest = latest.max(decision.time);
+                    decisions.push(decision);
+                }
+                Err(_) if !is_ended && rows.peek().is_none() && could_be_cut_short(&row) => {
                     return Ok((decisions, format!("\t{CUT_SHORT}\n")));
                 }
                 Err(fault) => return Err(Error::Line { path: path.to_owned(), line: row.line, fault }),
@@ -140,23 +101,30 @@ fn parse(path: &Path, file: &File) -> Result<(Vec<Decision>, String), Error> {
     Ok((decisions, if is_ended { "" } else { "\n" }.into()))
 }
 
-/// A line without a time, as people add them, is as old as the one `earlier`.
+/// Whether a row begins as our lines do, as opposed to being mistyped.
+fn could_be_cut_short(row: &Row) -> bool {
+    let mut verdicts = Verdict::JUDGEMENTS.iter().chain(&[Verdict::Undo]);
+    verdicts.any(|verdict| verdict.name().starts_with(row.cell(Some(1))))
+}
+
+/// A line without a time, as people add them, comes just after the `latest` above it.
 fn read_line(
     columns: &Columns,
     row: &Row,
     time: &str,
-    earlier: Timestamp,
+    latest: Timestamp,
 ) -> Result<Option<Decision>, String> {
     let is_mark = MERGE_MARKS.iter().any(|mark| row.cells[0].starts_with(mark));
-    if is_mark
-        || row.cells.last().is_some_and(|cell| cell == CUT_SHORT)
-        || row.cell(columns.verdict) == "decision"
-    {
+    if is_mark || row.cells.last().is_some_and(|cell| cell == CUT_SHORT) || Columns::of(row).is_some() {
         return Ok(None);
     }
     let decision = columns.read(row)?.ok_or("there is no decision; a tab must part it from the phrase")?;
     let in_utc = |_| TimeZone::UTC.to_timestamp(time.parse::<DateTime>()?);
-    match if time.is_empty() { Ok(earlier) } else { time.parse().or_else(in_utc) } {
+    match if time.is_empty() {
+        latest.checked_add(SignedDuration::from_micros(1))
+    } else {
+        time.parse().or_else(in_utc)
+    } {
         Ok(time) => Ok(Some(Decision { time, ..decision })),
         Err(_) => Err(format!("`{time:.40}` is not a time such as 2030-01-31T09:00:00Z")),
     }

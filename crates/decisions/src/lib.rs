@@ -3,6 +3,7 @@
 //! A [`Decision`] names its phrase as it was written, so it outlasts any change of rank, profile or folding.
 //! [`Standing`] tells which decisions are in force. The file is read whole, at about a microsecond a line.
 
+mod columns;
 mod file;
 mod standing;
 mod verdict;
@@ -12,7 +13,8 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::Serialize;
 
-pub use file::{Columns, append, create, read};
+pub use columns::Columns;
+pub use file::{append, create, read};
 pub use standing::Standing;
 pub use verdict::Verdict;
 
@@ -32,6 +34,14 @@ pub struct Decision {
     pub time: Timestamp,
     /// Why.
     pub note: String,
+}
+
+impl Decision {
+    /// Whether it and another on the same phrase cannot both hold.
+    pub fn is_at_odds_with(&self, other: &Self) -> bool {
+        let terms = [self, other].map(|decision| decision.synonym_of.to_lowercase());
+        self.verdict != other.verdict || terms[0] != terms[1] && !terms.contains(&String::new())
+    }
 }
 
 /// Why decisions could not be read or kept.

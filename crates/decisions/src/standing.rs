@@ -48,6 +48,11 @@ impl Standing {
         self.histories.get(key)?.1.last()
     }
 
+    /// Since when a key has had the verdict that it has.
+    pub fn since(&self, key: &str) -> Option<Timestamp> {
+        Some(self.histories.get(key)?.1.chunk_by(|a, b| a.verdict == b.verdict).next_back()?[0].time)
+    }
+
     /// Each judged key with its decision, in alphabetical order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Decision)> {
         self.histories.iter().filter_map(|(key, (_, history))| Some((key.as_str(), history.last()?)))

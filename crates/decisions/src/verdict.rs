@@ -48,7 +48,9 @@ impl Verdict {
                 return Err(format!("`{cell}` may mean `malformed` or `out of scope`; write which"));
             }
             _ => {
-                return Err(format!("`{cell:.40}` is not `accept`, `malformed`, `out of scope` or `synonym`"));
+                return Err(format!(
+                    "`{cell:.40}` is not `accept`, `malformed`, `out of scope` or `synonym`"
+                ));
             }
         };
         Ok((verdict, ""))

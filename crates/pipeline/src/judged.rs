@@ -8,7 +8,7 @@ use medphrase_text::{StopWords, WordRule};
 
 use crate::error::Result;
 use crate::work::{Manifest, Snapshot, WorkFolder, decisions_beside};
-use crate::{Observer, Profile, Settings};
+use crate::{Observer, Profile, Settings, counted};
 
 /// By row of the index.
 pub(crate) type Verdicts = HashMap<u32, Verdict>;
@@ -16,10 +16,10 @@ pub(crate) type Verdicts = HashMap<u32, Verdict>;
 /// Fills in the file that an earlier run was given, unless this one names its own.
 pub(crate) fn remember_path(settings: &mut Settings) -> Result<()> {
     // What is wrong with the work folder is reported when the run opens it.
-    let manifest = WorkFolder::open(&settings.work).and_then(|work| work.manifest()).unwrap_or_default();
+    let remembered = |work: WorkFolder| work.remembered_decisions(&work.manifest().ok()?);
     settings.decisions = match &settings.decisions {
         Some(path) => Some(std::path::absolute(path).trying_to("find", path)?),
-        None => manifest.snapshots().next().and_then(|run| run.settings.decisions.clone()),
+        None => WorkFolder::open(&settings.work).ok().and_then(remembered),
     };
     Ok(())
 }
@@ -34,8 +34,13 @@ pub(crate) fn load(
     let named = &snapshot.settings.decisions;
     let path = named.clone().unwrap_or_else(|| decisions_beside(work.root()));
     if let Some(earlier) = manifest.succeeded().filter(|run| run.judged.1 > 0 && !path.exists()) {
-        let count = earlier.judged.1;
-        observer.warn(&format!("{} does not exist, though the last run had decisions on {count} phrases; name their file with --decisions", path.display()));
+        let (count, former) = (counted(earlier.judged.1 as u64, "decision"), work.decisions_path(manifest));
+        let remedy = if former == path { "put it back" } else { "`medphrase import` that file" };
+        observer.warn(&format!(
+            "{} starts empty, though the last run had {count} in {}; {remedy} to keep them",
+            path.display(),
+            former.display()
+        ));
     }
     // A work folder may be all that can be written, and nobody may ever review it.
     medphrase_decisions::create(&path).or_else(|error| if named.is_some() { Err(error) } else { Ok(()) })?;

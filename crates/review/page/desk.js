@@ -4,6 +4,8 @@ import { evidence } from "./evidence.js";
 import { filters, watchFilters } from "./filters.js";
 import { ask, badge, counted, find, make, offer, send, thousands } from "./parts.js";
 
+const CONFLICT = 409;
+const UNDO_DEPTH = 500;
 const POLL_INTERVAL = 5000;
 /** More rows are fetched when this few are left below the selection. */
 const ROWS_AHEAD = 15;
@@ -14,7 +16,11 @@ let table = { query: {}, rows: [] };
 /** The phrase in the pane, with its evidence. It is the selected row's, or a neighbour's. */
 let shown = null;
 let selected = 0;
-let lastDecision = null;
+/** The decisions made in this browser, latest last. */
+const trail = {
+  read: () => JSON.parse(localStorage.trail ?? "[]"),
+  write: (decisions) => (localStorage.trail = JSON.stringify(decisions.slice(-UNDO_DEPTH))),
+};
 let turns = Promise.resolve();
 
 function say(text, isError = false) {
@@ -26,6 +32,12 @@ function inTurn(action) {
   turns = turns.then(action).catch((error) => say(error.message, true));
 }
 
+/** Goes to another phrase. What was typed for this one does not follow. */
+function leave(action) {
+  [note.value, synonymForm.hidden] = ["", true];
+  inTurn(action);
+}
+
 const isDecidedView = () => table.query.view === "decided";
 
 function drawTable() {
@@ -34,9 +46,9 @@ function drawTable() {
   find("thead").replaceChildren(make("tr", make("th"), make("th.total", title), columns.map((name) => make("th.number", name))));
   const draw = (row, place) => {
     const figures = row.decision ? [badge(row.decision), row.reviewer] : [row.score.toFixed(4), thousands(row.occurrences)];
-    const phrase = make("td", make("span.phrase", row.phrase), row.new && badge("new"));
+    const phrase = make("td", make("span.phrase", row.phrase), row.new && badge("new"), row.respells_known && badge("respelling"));
     const element = make("tr", make("td.number", row.rank && thousands(row.rank)), phrase, figures.map((figure) => make("td.number", figure)));
-    element.onclick = () => inTurn(() => select(table.rows.indexOf(row)));
+    element.onclick = () => leave(() => select(table.rows.indexOf(row)));
     element.ariaSelected = place === selected;
     return element;
   };
@@ -77,41 +89,50 @@ async function select(place) {
 }
 
 async function show(phrase) {
-  if (phrase !== shown?.phrase) note.value = "";
   // Until the new evidence is there, no key may judge the old phrase.
-  [shown, synonymForm.hidden] = [null, true];
+  shown = null;
   const found = phrase && (await ask("evidence", { text: phrase }));
-  const open = (neighbour) => inTurn(() => show(neighbour));
+  const open = (neighbour) => leave(() => show(neighbour));
   find("#evidence").replaceChildren(make("div", found ? evidence(phrase, found, { open, choose: askForTerm }) : []));
   find("#evidence").scrollTop = 0;
+  offer(find("#terms"), found?.dossier?.nearest.map((known) => known.term) ?? []);
   shown = found ? { phrase, ...found } : null;
 }
 
 async function showProgress() {
-  const { edition, counts, suggested, suggested_judged, reviewer, last } = await ask("progress");
-  Object.assign(find("progress"), { max: suggested || 1, value: suggested_judged });
-  find("#progress span").textContent = `${thousands(suggested_judged)} of ${thousands(suggested)} suggested`;
-  const tally = Object.entries(counts).map(([name, count]) => make(`span.${name.split(" ")[0]}`, make("b", thousands(count)), ` ${name}`));
-  find("#counts").replaceChildren(...tally, make("span", `as ${reviewer}`));
+  const { edition, counts, suggested_left, reviewer } = await ask("progress");
+  const judged = Object.values(counts).reduce((sum, count) => sum + count);
+  Object.assign(find("progress"), { max: judged + suggested_left || 1, value: judged });
+  find("#progress span").textContent = `${thousands(judged)} judged, ${thousands(suggested_left)} to the cut-off`;
+  const tally = ([name, count]) => make(`span.${name.split(" ")[0]}`, make("b", thousands(count)), ` ${name}`);
+  find("#counts").replaceChildren(...Object.entries(counts).map(tally), make("span", `as ${reviewer}`));
   find("#newer").hidden = !table.edition || edition === table.edition;
-  lastDecision = last;
-  Object.assign(find("#undo"), { disabled: !last, title: last ? `Undo ${last.decision}: ${last.phrase}` : "" });
 }
 
-async function decide(decision, synonym_of = "") {
-  if (!shown || shown.dossier?.known) return shown && say("that is a known term already", true);
-  const { phrase } = shown;
-  try {
-    await send("decide", { phrase, decision, synonym_of, note: note.value, seen: shown.decision?.time });
-  } catch (error) {
-    // Someone else's decision has to be on show before it can be overruled.
-    if (!synonym_of || error.message.includes("overrule")) await show(phrase).catch(() => {});
-    throw new Error(`not saved: ${error.message}`);
-  }
+/** The note is taken at once, since the next one may be typed before this decision's turn comes. */
+function decide(decision, synonym_of = "") {
+  const typed = { decision, synonym_of, note: note.value };
+  leave(() =>
+    save(typed).catch(async (error) => {
+      note.value ||= typed.note;
+      // Someone else's decision has to be on show before it can be overruled.
+      if (error.status === CONFLICT) await show(shown.phrase);
+      else if (synonym_of) askForTerm(synonym_of);
+      throw error;
+    }),
+  );
+}
+
+async function save(typed) {
+  if (!shown) return load(table.rows[selected]?.phrase).then(() => say("no phrase was on show, so none was judged"));
+  if (shown.dossier?.known) return say("that is a known term already", true);
+  const [{ phrase }, { decision, synonym_of }] = [shown, typed];
+  await send("decide", { phrase, ...typed, seen: shown.decision?.time }).catch((error) => {
+    throw Object.assign(error, { message: `not saved: ${error.message}` });
+  });
+  trail.write([...trail.read(), { phrase, decision }]);
   say(`Saved. ${phrase}: ${decision}${synonym_of && ` of ${synonym_of}`}`);
-  note.value = "";
-  if (isDecidedView()) await load(phrase);
-  else await removeRow(phrase);
+  await (isDecidedView() ? load(phrase) : removeRow(phrase));
   await showProgress();
 }
 
@@ -122,10 +143,19 @@ async function removeRow(phrase) {
   await select(place >= 0 && place < selected ? selected - 1 : selected);
 }
 
-/** Withdraws the decision on show or, if there is none, this reviewer's latest. */
+/** Takes from the trail the latest decision that still stands. */
+async function lastStanding() {
+  for (let last; (last = trail.read().at(-1)); ) {
+    const { decision } = await ask("evidence", { text: last.phrase });
+    trail.write(trail.read().slice(0, -1));
+    if (decision?.decision === last.decision) return decision;
+  }
+}
+
+/** Withdraws the decision on show or, if there is none, the latest that was made here. */
 async function undo() {
-  const undone = shown?.decision ?? lastDecision;
-  if (!undone) return;
+  const undone = shown?.decision ?? (await lastStanding());
+  if (!undone) return say("there is nothing to undo here; other decisions are under Decided");
   await send("decide", { phrase: undone.phrase, decision: "undo", seen: undone.time });
   say(`Undone. ${undone.phrase}: ${undone.decision}`);
   await restoreRow(undone.phrase);
@@ -134,7 +164,8 @@ async function undo() {
 
 async function restoreRow(phrase) {
   const { dossier } = await ask("evidence", { text: phrase });
-  if (isDecidedView() || !dossier?.rank) return load();
+  if (!dossier?.rank) say(`Undone. Judge ${phrase} now, or the next run lists it again.`);
+  if (isDecidedView() || !dossier?.rank) return load().then(() => show(phrase));
   const page = await fetchRows(dossier.rank - 1);
   if (page.edition !== table.edition) return load(phrase);
   const isAhead = table.more && dossier.rank > table.rows.at(-1)?.rank;
@@ -146,23 +177,21 @@ async function restoreRow(phrase) {
   await (place < 0 ? show(phrase) : select(place));
 }
 
-function askForTerm(term) {
-  if (!shown) return;
-  const [field, terms] = [synonymForm.querySelector("input"), shown.dossier?.nearest.map((known) => known.term) ?? []];
-  offer(find("#terms"), terms);
-  [synonymForm.hidden, field.value] = [false, term ?? terms[0] ?? ""];
+/** It takes the keyboard at once, or the term's letters would judge phrases. */
+function askForTerm(term = "") {
+  const field = synonymForm.querySelector("input");
+  [synonymForm.hidden, field.value] = [false, term];
   field.focus();
-  field.select();
 }
 
-const move = (step) => () => select(selected + step);
+const move = (step) => () => leave(() => select(selected + step));
 const MOVES = { j: move(1), k: move(-1), ArrowDown: move(1), ArrowUp: move(-1), PageDown: move(10), PageUp: move(-10) };
 const DECISIONS = {
   a: () => decide("accept"),
   m: () => decide("malformed"),
   o: () => decide("out of scope"),
   s: () => askForTerm(),
-  u: undo,
+  u: () => leave(undo),
 };
 const FIELDS = { "/": find("[name=search]"), n: note };
 
@@ -179,21 +208,21 @@ document.onkeydown = (event) => {
     FIELDS[key].focus();
   } else if (key in MOVES || key in DECISIONS) {
     // A key that is held down judges once.
-    if (key in MOVES || !repeat) inTurn(MOVES[key] ?? DECISIONS[key]);
+    if (key in MOVES || !repeat) (MOVES[key] ?? DECISIONS[key])();
   } else return;
   event.preventDefault();
 };
-for (const button of document.querySelectorAll("[data-key]")) button.onclick = () => inTurn(DECISIONS[button.dataset.key]);
+for (const button of document.querySelectorAll("[data-key]")) button.onclick = DECISIONS[button.dataset.key];
 synonymForm.onsubmit = (event) => {
   event.preventDefault();
   const field = synonymForm.querySelector("input");
   field.blur();
-  inTurn(() => decide("synonym", field.value));
+  decide("synonym", field.value);
 };
 synonymForm.onreset = () => (synonymForm.hidden = true);
 find("#newer button").onclick = () => inTurn(() => load(shown?.phrase).then(showProgress));
 find("#more").onclick = () => inTurn(extend);
 new IntersectionObserver(([more]) => more.isIntersecting && inTurn(extend)).observe(find("#more"));
 
-const applyFilters = watchFilters(() => inTurn(() => load().then(showProgress)));
+const applyFilters = watchFilters(() => leave(() => load().then(showProgress)));
 setInterval(() => document.hidden || inTurn(showProgress), POLL_INTERVAL);

@@ -58,6 +58,7 @@ export function evidence(phrase, { dossier, decision }, { open, choose }) {
     make("h2", dossier.phrase, dossier.abbreviation && make("small", ` (${dossier.abbreviation})`), dossier.known && badge("known")),
     make("p", facts.filter(Boolean).join(" · ")),
     dossier.variants.length > 0 && make("p", `Also written: ${dossier.variants.join(" · ")}`),
+    dossier.respells_known && make("p", "A known term has the same letters, joined or parted otherwise."),
     decision && standing(decision),
     ...dossier.sentences.map(sentence),
     make(

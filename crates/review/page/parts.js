@@ -23,7 +23,7 @@ async function request(path, options) {
   const response = await fetch(`api/${path}`, options).catch(() => {
     throw new Error("the server does not answer; start `medphrase review` again");
   });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
   return response.json();
 }
 

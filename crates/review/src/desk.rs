@@ -82,6 +82,10 @@ impl Desk {
         if let Some(view) = view.as_ref().filter(|view| view.stamp == stamp) {
             return Ok(view.clone());
         }
+        if stamp.is_none() && (list.had_decisions() || view.as_ref().is_some_and(|view| view.stamp.is_some()))
+        {
+            return Err(Error::DecisionsGone(list.decisions_path().to_owned()));
+        }
         let standing = edition.standing(&medphrase_decisions::read(list.decisions_path())?);
         let judged = standing.iter().flat_map(|(family, _)| list.rows_of(family));
         let judged = judged.filter(|&row| list.rank(row).is_some()).collect();
@@ -138,7 +142,7 @@ impl View {
                 current if is_undo && (current.is_none() || current.map(|current| current.time) != seen) => {
                     Err(Error::NothingToUndo)
                 }
-                Some(current) if Some(current.time) != seen && current.verdict != decision.verdict => {
+                Some(current) if Some(current.time) != seen && current.is_at_odds_with(&decision) => {
                     Err(Error::Overtaken(current.clone().into()))
                 }
                 _ => Ok(vec![standing.add(family, decision)]),

@@ -22,6 +22,8 @@ pub enum Error {
     #[error("cannot serve on port {port}: {cause}; name another with --port")]
     Port { port: u16, cause: std::io::Error },
 
+    #[error("{} is gone; put it back, or name the file of decisions with `run --decisions`", .0.display())]
+    DecisionsGone(PathBuf),
     #[error("`{0:.80}` is not a phrase of this list")]
     NoSuchPhrase(String),
     #[error("`{0:.80}` is not a known term")]
@@ -39,6 +41,6 @@ pub enum Error {
     TooManyRows { rows: usize },
     #[error("{} is the file of decisions; give --output another name", .0.display())]
     WouldReplaceDecisions(PathBuf),
-    #[error("{} holds decisions that were not imported; import it, or give --output another name", .0.display())]
+    #[error("{} may hold decisions that were not imported; import it, or give --output another name", .0.display())]
     WouldReplaceWork(PathBuf),
 }

@@ -1,16 +1,14 @@
-//! Sheets that come back.
+//! How a sheet's decisions join those that are there.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use medphrase_decisions::{Columns, Decision, Standing, Verdict};
+use medphrase_decisions::{Decision, Verdict};
 use medphrase_pipeline::List;
-use medphrase_table::{Row, Table};
-use medphrase_text::Lines;
-use serde_json::{Map, Value};
 
 use crate::Desk;
 use crate::error::Result;
+use crate::returned::{Filled, read_sheet};
 
 /// What came of a sheet. Each remark begins with its place in the sheet.
 #[derive(Debug, Default)]
@@ -26,69 +24,6 @@ pub struct Imported {
     pub unreadable: Vec<String>,
     /// The rows that were added, though they may hold a slip.
     pub doubts: Vec<String>,
-}
-
-/// A row that is filled in: its place, and its decision or what is wrong with it.
-pub(crate) type Filled = (String, Result<Decision, String>);
-
-pub(crate) fn read_sheet(path: &Path, list: &List) -> Result<Vec<Filled>> {
-    let starts_an_object = |(_, line): (u64, &str)| line.trim_start().starts_with('{');
-    if !medphrase_table::is_workbook(path) && Lines::open(path)?.next_line()?.is_some_and(starts_an_object) {
-        return read_json_lines(path);
-    }
-    let mut filled = Vec::new();
-    for Table { sheet, header, rows } in
-        medphrase_table::read(path, Columns::WANTED, |row| Columns::of(row).is_some())?
-    {
-        // Another file of decisions is a history, of which only the outcome matters.
-        if header.columns(&["time", "reviewer", "synonym_of"]).len() == 3
-            && header.column(&["score"]).is_none()
-            && let Ok(lines) = medphrase_decisions::read(path)
-        {
-            let standing = Standing::new(&lines, |phrase| list.family_of(phrase));
-            return Ok(standing
-                .iter()
-                .map(|(_, decision)| (format!("at {:.0}", decision.time), Ok(decision.clone())))
-                .collect());
-        }
-        let (Some(columns), unit) =
-            (Columns::of(&header), sheet.map_or("line".into(), |name| format!("sheet `{name}`, row")))
-        else {
-            continue;
-        };
-        for row in rows {
-            let row = row?;
-            filled.extend(
-                columns.read(&row).transpose().map(|decision| (format!("{unit} {}", row.line), decision)),
-            );
-        }
-    }
-    Ok(filled)
-}
-
-fn read_json_lines(path: &Path) -> Result<Vec<Filled>> {
-    let decision = |line: &str| {
-        let object: Map<String, Value> = serde_json::from_str(line).map_err(|_| "it is not a JSON object")?;
-        let cell = |value: &Value| {
-            value
-                .as_str()
-                .map_or_else(|| if value.is_null() { String::new() } else { value.to_string() }, String::from)
-        };
-        let header = Row { line: 0, cells: object.keys().cloned().collect() };
-        let row = Row { line: 0, cells: object.values().map(cell).collect() };
-        Columns::of(&header).ok_or("it lacks `phrase` or `decision`")?.read(&row)
-    };
-    let (mut lines, mut filled) = (Lines::open(path)?, Vec::new());
-    while let Some((number, line)) = lines.next_line()? {
-        let decision = if line.trim().is_empty() { None } else { decision(line).transpose() };
-        filled.extend(decision.map(|decision| (format!("line {number}"), decision)));
-    }
-    Ok(filled)
-}
-
-fn are_at_odds(a: &Decision, b: &Decision, list: &List) -> bool {
-    let terms = [a, b].map(|decision| list.family_of(&decision.synonym_of));
-    a.verdict != b.verdict || terms[0] != terms[1] && !terms.contains(&String::new())
 }
 
 fn described(decision: &Decision) -> String {
@@ -112,6 +47,23 @@ impl Judgement {
 
     fn conflict(&self, other: &str) -> String {
         self.remark(&format!("is {} here, but {other}", described(&self.decision)))
+    }
+
+    /// What is in the way of it, if anything. `is_repeat` tells whether the file has had the same line before.
+    fn obstacle(&self, current: Option<&Decision>, is_repeat: bool) -> Option<String> {
+        let Some(current) = current else { return is_repeat.then(|| "that decision was undone".into()) };
+        let by =
+            if current.reviewer.is_empty() { String::new() } else { format!(" by {}", current.reviewer) };
+        let day = current.time.strftime("%F");
+        current
+            .is_at_odds_with(&self.decision)
+            .then(|| format!("was judged {}{by} on {day}", described(current)))
+    }
+
+    /// Whether it has a note, or a term that a decision which agrees with it lacks.
+    fn adds_to(&self, current: &Decision) -> bool {
+        !self.decision.note.is_empty()
+            || current.synonym_of.is_empty() && !self.decision.synonym_of.is_empty()
     }
 
     fn doubt(&self, list: &List) -> Result<Option<String>> {
@@ -149,7 +101,7 @@ impl Imported {
         let (mut firsts, mut disputed) = (HashMap::new(), HashSet::new());
         for row in &rows {
             let first: &mut &Judgement = firsts.entry(&row.family).or_insert(row);
-            if are_at_odds(&first.decision, &row.decision, list) {
+            if first.decision.is_at_odds_with(&row.decision) {
                 self.conflicts.push(row.conflict(&format!(
                     "{} in {}, so neither is taken",
                     described(&first.decision),
@@ -170,49 +122,25 @@ impl Desk {
         let (view, mut imported) = (self.view()?, Imported::default());
         let list = &view.list;
         let rows = imported.sift(read_sheet(sheet, list)?, list);
-        let gist = |decision: &Decision| {
-            (
-                list.family_of(&decision.phrase),
-                decision.verdict,
-                decision.synonym_of.clone(),
-                decision.note.clone(),
-            )
+        let gist = |Decision { phrase, verdict, synonym_of, note, .. }: &Decision| {
+            (list.family_of(phrase), *verdict, synonym_of.clone(), note.clone())
         };
         view.append(|lines, mut standing| {
             let (mut said, mut added): (HashSet<_>, _) = (lines.iter().map(gist).collect(), Vec::new());
             for row in &rows {
-                let (is_repeat, decision) = (!said.insert(gist(&row.decision)), &row.decision);
-                let adds_nothing = |current: &Decision| {
-                    is_repeat
-                        || decision.note.is_empty()
-                            && (decision.synonym_of.is_empty() || !current.synonym_of.is_empty())
-                };
-                match standing.get(&row.family) {
-                    Some(current) if !are_at_odds(current, decision, list) && adds_nothing(current) => {
+                let (current, is_repeat) = (standing.get(&row.family), !said.insert(gist(&row.decision)));
+                match row.obstacle(current, is_repeat) {
+                    Some(obstacle) if !overrule => imported.conflicts.push(row.conflict(&obstacle)),
+                    None if current.is_some_and(|current| is_repeat || !row.adds_to(current)) => {
                         imported.unchanged += 1
                     }
-                    Some(current) if are_at_odds(current, decision, list) && !overrule => {
-                        let by = if current.reviewer.is_empty() {
-                            String::new()
-                        } else {
-                            format!(" by {}", current.reviewer)
-                        };
-                        imported.conflicts.push(row.conflict(&format!(
-                            "was judged {}{by} on {}",
-                            described(current),
-                            current.time.strftime("%F")
-                        )));
-                    }
-                    None if is_repeat && !overrule => {
-                        imported.conflicts.push(row.conflict("that decision was undone"))
-                    }
                     _ => {
+                        let mut decision = row.decision.clone();
+                        if decision.reviewer.is_empty() {
+                            decision.reviewer = reviewer.into();
+                        }
                         imported.doubts.extend(row.doubt(list)?);
-                        let reviewer =
-                            if decision.reviewer.is_empty() { reviewer } else { &decision.reviewer }.into();
-                        added.push(
-                            standing.add(row.family.clone(), Decision { reviewer, ..decision.clone() }),
-                        );
+                        added.push(standing.add(row.family.clone(), decision));
                     }
                 }
             }

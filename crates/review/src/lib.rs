@@ -7,6 +7,7 @@ mod desk;
 mod error;
 mod export;
 mod import;
+mod returned;
 mod server;
 
 pub use desk::Desk;

@@ -87,10 +87,12 @@ pub fn is_workbook(path: &Path) -> bool {
 
 /// The tables of a file that have a header. There is at least one. `wanted` describes a header, for the error.
 pub fn read(path: &Path, wanted: &str, is_header: impl Fn(&Row) -> bool) -> Result<Vec<Table>, Error> {
-    // The fullest row near the top is most likely what the user takes for the header.
+    // The fullest row of short cells near the top is most likely what the user takes for the header.
     let mut fullest = Row::default();
     let mut is_header = |row: &Row| {
-        if row.cells.len() > fullest.cells.len() {
+        if row.cells.len() > fullest.cells.len()
+            && (fullest.cells.is_empty() || row.cells.iter().all(|cell| cell.len() < 40))
+        {
             fullest = row.clone();
         }
         is_header(row)

@@ -69,6 +69,8 @@ pub struct Entry {
     pub abbreviation: Option<String>,
     /// Whether it is a known term.
     pub known: bool,
+    /// Whether a known term has the same letters, joined or parted otherwise.
+    pub respells_known: bool,
     /// Whether there was a list before this one, which lacked it.
     pub new: bool,
 }
@@ -116,6 +118,11 @@ impl List {
         &self.decisions
     }
 
+    /// Whether that file held any when the list was made.
+    pub fn had_decisions(&self) -> bool {
+        self.snapshot.judged.1 > 0
+    }
+
     /// What a phrase shares with its variants.
     pub fn family_of(&self, phrase: &str) -> String {
         self.rule.family_of(phrase)
@@ -155,7 +162,7 @@ impl List {
             let (candidates, margins) = (self.table.candidates(group)?, self.scorer.ranking.margins(group)?);
             let descriptions = self.table.descriptions(group)?;
             let entry = |&position: &usize| {
-                let Description { phrase, variants, abbreviation, .. } =
+                let Description { phrase, variants, abbreviation, respells_known, .. } =
                     Description::from_line(descriptions.get(position as u32));
                 let (row, known) = (candidates[position].row, candidates[position].is_known());
                 let (tally, score) =
@@ -171,6 +178,7 @@ impl List {
                     variants,
                     abbreviation,
                     known,
+                    respells_known,
                     new,
                 }
             };

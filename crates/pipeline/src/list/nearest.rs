@@ -69,7 +69,14 @@ impl List {
         let mut alike: Vec<Vec<u32>> =
             parts(words, 1).map(<[u32]>::to_vec).chain(less_an_inner_word).collect();
         alike.retain(|part| self.lexicon.contains(&spell(part).join(" ")));
-        let mut sharing = Vec::from_iter(words.iter().map(|&word| self.known.with(word)));
+        // A shared number or letter makes no likeness, nor does a shared `of`.
+        let tells = |&word: &u32| {
+            let key = self.index.word(word);
+            key.chars().filter(|letter| letter.is_alphabetic()).count() >= 2 && !CONNECTORS.contains(&key)
+        };
+        alike.retain(|part| part.iter().any(tells));
+        let mut sharing =
+            Vec::from_iter(words.iter().filter(|word| tells(word)).map(|&word| self.known.with(word)));
         sharing.sort_by_key(|rows| rows.len());
         let sharing =
             sharing.into_iter().flatten().take(MOST_COMPARED).map(|&(_, row)| self.index.row(row).words);

@@ -85,10 +85,20 @@ impl WorkFolder {
         self.root.join(name)
     }
 
-    /// The file of decisions that the latest run named or, if none did, the one beside this folder.
+    /// The file of decisions that the latest run named, or that stayed behind when this folder was moved.
+    pub fn remembered_decisions(&self, manifest: &Manifest) -> Option<PathBuf> {
+        let run = manifest.snapshots().next()?;
+        let former = run.request.folder.join(&run.settings.work);
+        let was_moved = !Self::is_one(&former) && !decisions_beside(&self.root).exists();
+        run.settings
+            .decisions
+            .clone()
+            .or_else(|| Some(decisions_beside(&former)).filter(|path| was_moved && path.exists()))
+    }
+
+    /// That file or, if there is none, the one beside this folder.
     pub fn decisions_path(&self, manifest: &Manifest) -> PathBuf {
-        let named = manifest.snapshots().next().and_then(|run| run.settings.decisions.clone());
-        named.unwrap_or_else(|| decisions_beside(&self.root))
+        self.remembered_decisions(manifest).unwrap_or_else(|| decisions_beside(&self.root))
     }
 
     /// Changes whenever the manifest does.

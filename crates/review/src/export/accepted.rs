@@ -61,18 +61,14 @@ impl FromStr for FirstId {
 
 /// The accepted phrases that pass a filter, oldest first, so that a later export gives them the same identifiers.
 pub(super) fn select<'a>(view: &'a View, filter: &Filter) -> Result<Vec<&'a str>> {
-    let mut accepted = Vec::from_iter(
-        view.standing
-            .iter()
-            .map(|(_, decision)| decision)
-            .filter(|decision| decision.verdict == Verdict::Accept),
-    );
+    let mut accepted =
+        Vec::from_iter(view.standing.iter().filter(|(_, decision)| decision.verdict == Verdict::Accept));
     if *filter != Filter::default() {
         let passes = view.list.test_for(filter)?;
-        accepted.retain(|decision| view.list.row_of(&decision.phrase).is_some_and(&passes));
+        accepted.retain(|(_, decision)| view.list.row_of(&decision.phrase).is_some_and(&passes));
     }
-    accepted.sort_by_key(|decision| decision.time);
-    Ok(accepted.into_iter().map(|decision| decision.phrase.as_str()).collect())
+    accepted.sort_by_cached_key(|(family, _)| view.standing.since(family));
+    Ok(accepted.into_iter().map(|(_, decision)| decision.phrase.as_str()).collect())
 }
 
 pub(super) fn write(list: &List, phrases: &[&str], export: &Export, file: &mut dyn Write) -> Result<()> {

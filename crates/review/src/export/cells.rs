@@ -3,7 +3,7 @@
 use medphrase_pipeline::{Dossier, Neighbour, Reason, Sentence};
 
 /// Each column's name, and its width in a workbook.
-pub(super) const COLUMNS: [(&str, u8); 20] = [
+pub(super) const COLUMNS: [(&str, u8); 21] = [
     ("rank", 7),
     ("phrase", 36),
     ("decision", 14),
@@ -13,6 +13,7 @@ pub(super) const COLUMNS: [(&str, u8); 20] = [
     ("occurrences", 13),
     ("documents", 12),
     ("nearest_known", 44),
+    ("respells_known", 16),
     ("example", 90),
     ("link", 42),
     ("more_examples", 60),
@@ -44,10 +45,10 @@ fn marked(Sentence { text, span, .. }: &Sentence) -> String {
     let before = before
         .char_indices()
         .nth_back(CONTEXT)
-        .map_or(before.into(), |(cut, _)| format!("…{}", &before[cut..]));
+        .map_or(before.into(), |(cut, _)| format!("...{}", &before[cut..]));
     let after =
-        after.char_indices().nth(CONTEXT).map_or(after.into(), |(cut, _)| format!("{}…", &after[..cut]));
-    format!("{before}«{}»{after}", &text[span.clone()])
+        after.char_indices().nth(CONTEXT).map_or(after.into(), |(cut, _)| format!("{}...", &after[..cut]));
+    format!("{before}[[{}]]{after}", &text[span.clone()])
 }
 
 pub(super) fn cells(dossier: &Dossier) -> [Cell; COLUMNS.len()] {
@@ -72,6 +73,7 @@ pub(super) fn cells(dossier: &Dossier) -> [Cell; COLUMNS.len()] {
             "" => known.term.clone(),
             id => format!("{} ({})", known.term, format!("{} {id}", known.source).trim()),
         })),
+        joined(entry.respells_known.then(|| "yes".into())),
         joined(sentences.first().map(marked)),
         sentences.first().and_then(|first| first.link.clone()).map_or(joined([]), Cell::Link),
         joined(sentences.iter().skip(1).map(|sentence| format!("{} [{}]", marked(sentence), sentence.id))),

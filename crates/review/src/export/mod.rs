@@ -8,14 +8,17 @@ use std::io::{BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use medphrase_decisions::Decision;
 use medphrase_pipeline::Filter;
 use medphrase_store::{IoContext, replace_file};
+use medphrase_table::Error::{NoHeader, Source};
+use medphrase_text::SourceError;
 use serde::Deserialize;
 
 pub use self::accepted::FirstId;
 use crate::desk::{Desk, View};
 use crate::error::{Error, Result};
-use crate::import::read_sheet;
+use crate::returned::read_sheet;
 
 /// What to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -95,15 +98,19 @@ fn check_replaceable(view: &View, path: &Path) -> Result<()> {
     if view.list.decisions_path().canonicalize().is_ok_and(|decisions| decisions == existing) {
         return Err(Error::WouldReplaceDecisions(path.to_owned()));
     }
-    let filled =
-        if existing.is_file() { read_sheet(path, &view.list).unwrap_or_default() } else { Vec::new() };
-    let is_kept = |decision: &medphrase_decisions::Decision| {
-        view.decision(&decision.phrase).is_some_and(|kept| kept.verdict == decision.verdict)
+    let is_kept = |decision: &Decision| {
+        view.decision(&decision.phrase).is_some_and(|kept| !kept.is_at_odds_with(decision))
     };
-    match filled.iter().all(|(_, decision)| decision.as_ref().is_ok_and(is_kept)) {
-        true => Ok(()),
-        false => Err(Error::WouldReplaceWork(path.to_owned())),
-    }
+    let is_spare = !existing.is_file()
+        || match read_sheet(path, &view.list) {
+            Ok(filled) => filled.iter().all(|(_, decision)| decision.as_ref().is_ok_and(is_kept)),
+            Err(Error::Table(NoHeader { found, .. })) => {
+                !found.iter().any(|title| title.eq_ignore_ascii_case("`phrase`"))
+            }
+            Err(Error::Table(Source(SourceError::Empty { .. }))) => true,
+            Err(_) => false,
+        };
+    is_spare.then_some(()).ok_or_else(|| Error::WouldReplaceWork(path.to_owned()))
 }
 
 fn write(path: &Path, fill: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>) -> Result<()> {

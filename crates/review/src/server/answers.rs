@@ -73,9 +73,7 @@ pub(super) fn progress(view: &View, reviewer: &str) -> Result<Value> {
         "edition": view.list.edition(),
         "reviewer": reviewer,
         "counts": Value::from_iter(Verdict::JUDGEMENTS.map(count)),
-        "suggested": suggested,
-        "suggested_judged": view.judged.iter().filter(|&&row| view.list.rank(row) <= Some(suggested)).count(),
-        "last": decisions().filter(|decision| decision.reviewer == reviewer).max_by_key(|decision| decision.time),
+        "suggested_left": suggested as usize - view.judged.iter().filter(|&&row| view.list.rank(row) <= Some(suggested)).count(),
     }))
 }
 

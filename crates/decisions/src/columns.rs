@@ -1,0 +1,59 @@
+use jiff::Timestamp;
+use medphrase_table::Row;
+use medphrase_text::revived_cell;
+
+use crate::{Decision, Verdict};
+
+/// Where the parts of a decision are, in the file or in a sheet that came back.
+#[derive(Debug)]
+pub struct Columns {
+    phrase: Option<usize>,
+    /// People add a column of their own beside the empty one, or put their name after its title.
+    verdicts: Vec<usize>,
+    synonym_of: Option<usize>,
+    reviewer: Option<usize>,
+    note: Option<usize>,
+}
+
+impl Columns {
+    /// What a header must hold.
+    pub const WANTED: &str = "the columns `phrase` and `decision`";
+
+    /// The columns that a row names, if it is a header.
+    pub fn of(header: &Row) -> Option<Self> {
+        let titles = header.cells.iter().map(|cell| cell.split(['(', '[']).next().unwrap_or_default().into());
+        let verdicts = Row { line: header.line, cells: titles.collect() }.columns(&["decision", "decisions"]);
+        Some(Self {
+            phrase: Some(header.column(&["phrase"])?),
+            verdicts: (!verdicts.is_empty()).then_some(verdicts)?,
+            synonym_of: header.column(&["synonym_of"]),
+            reviewer: header.column(&["reviewer"]),
+            note: header.column(&["note", "notes", "comment", "comments"]),
+        })
+    }
+
+    /// A row's decision, without a time. A row that is not filled in has none, nor has a repeated header.
+    pub fn read(&self, row: &Row) -> Result<Option<Decision>, String> {
+        let cell = |column| Vec::from_iter(revived_cell(row.cell(column)).split_whitespace()).join(" ");
+        let mut filled =
+            self.verdicts.iter().map(|&column| cell(Some(column))).filter(|cell| !cell.is_empty());
+        let (phrase, typed, synonym_of) =
+            (cell(self.phrase), filled.next().unwrap_or_default(), cell(self.synonym_of));
+        let (verdict, named) = match typed.to_lowercase().as_str() {
+            "" if !synonym_of.is_empty() => (Verdict::Synonym, ""),
+            typed if typed.is_empty() || typed.starts_with("decision") => return Ok(None),
+            _ => Verdict::parse(&typed)?,
+        };
+        if let Some(other) =
+            filled.find(|other| Verdict::parse(other).ok().map(|read| read.0) != Some(verdict))
+        {
+            return Err(format!("one column says `{typed:.40}` and another `{other:.40}`"));
+        }
+        if !phrase.contains(char::is_alphanumeric) {
+            return Err("there is a decision but no phrase".into());
+        }
+        let synonym_of = if named.is_empty() { synonym_of } else { named.into() };
+        let (reviewer, note) = (cell(self.reviewer), cell(self.note));
+        Ok(Some(Decision { phrase, verdict, synonym_of, reviewer, time: Timestamp::default(), note }))
+    }
+}
