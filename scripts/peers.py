@@ -61,7 +61,8 @@ def liblinear_weights(model: Path) -> Vector:
     """Turned so that the greater label is the positive one."""
     header, weights = model.read_text().split("\nw\n")
     first, second = map(float, re.findall(r"label (\S+) (\S+)", header)[0])
-    return numpy.array(weights.split(), dtype=float) * (1 if first > second else -1)
+    vector: Vector = numpy.array(weights.split(), dtype=float) * (1 if first > second else -1)
+    return vector
 
 
 def libsvm_train(data: Path, model: Path, kernel: str, *flags: Argument) -> tuple[float, int]:
