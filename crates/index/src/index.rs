@@ -34,9 +34,9 @@ pub(crate) struct Partition {
     pub first_row: u32,
     /// From the ids of an n-gram's words to its row, less `first_row`.
     fst: Fst<Array<u8>>,
-    words: Array<u32>,
-    word_starts: Array<u32>,
-    tallies: Array<Tally>,
+    pub words: Array<u32>,
+    pub word_starts: Array<u32>,
+    pub tallies: Array<Tally>,
 }
 
 /// An indexed n-gram.
@@ -63,8 +63,8 @@ pub struct WordCounts<'a> {
 pub struct Index {
     summary: Summary,
     word_ids: Fst<Array<u8>>,
-    word_bytes: Array<u8>,
-    word_starts: Array<u64>,
+    pub(crate) word_bytes: Array<u8>,
+    pub(crate) word_starts: Array<u64>,
     word_tallies: Array<Tally>,
     begins: Array<u64>,
     ends: Array<u64>,
@@ -149,19 +149,6 @@ impl Index {
         let at = (row - partition.first_row) as usize;
         let span: Range<usize> = partition.word_starts[at] as usize..partition.word_starts[at + 1] as usize;
         Row { words: &partition.words[span], tally: &partition.tallies[at] }
-    }
-
-    /// All that `visit` adds to its list for each row, in the order of the rows. It runs on all threads.
-    pub fn scan<T: Send>(&self, visit: impl Fn(u32, Row, &mut Vec<T>) + Sync) -> Vec<T> {
-        let of_partition = |partition: &Partition| {
-            let (words, mut found): (&[u32], _) = (&partition.words, Vec::new());
-            let rows = partition.word_starts.windows(2).zip(partition.tallies.iter());
-            for (row, (span, tally)) in (partition.first_row..).zip(rows) {
-                visit(row, Row { words: &words[span[0] as usize..span[1] as usize], tally }, &mut found);
-            }
-            found
-        };
-        self.partitions.par_iter().flat_map_iter(of_partition).collect()
     }
 
     /// The key of an n-gram: those of its words, with a space between them.

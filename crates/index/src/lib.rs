@@ -9,6 +9,7 @@
 mod build;
 mod finder;
 mod index;
+mod search;
 mod statistics;
 mod trie;
 

@@ -98,7 +98,21 @@ fn check(rule: &WordRule, files: &[Vec<String>], history: &[Vec<bool>], max_word
             assert_eq!(counts.ends, all.keys().filter(|gram| gram[gram.len() - 1] == word).count() as u64);
         }
         check_finder(rule, &corpus, &index);
+        ["ce", "l", "lw", "w1", "7", "é"].into_iter().for_each(|text| check_search(&index, text));
     }
+}
+
+fn check_search(index: &Index, text: &str) {
+    let words = |test: &dyn Fn(&str) -> bool| {
+        Vec::from_iter((0..index.vocabulary() as u32).filter(|&word| test(index.word(word))))
+    };
+    assert_eq!(Vec::from_iter(index.words_beginning(text)), words(&|word| word.starts_with(text)));
+    let holding = index.words_holding(text);
+    assert_eq!(holding, words(&|word| word.contains(text)));
+    let rows =
+        (0..index.rows()).filter(|&row| index.row(row).words.iter().any(|word| holding.contains(word)));
+    let found = index.scan_holding(&holding.iter().copied().collect(), |row, _, found| found.push(row));
+    assert_eq!(found, Vec::from_iter(rows));
 }
 
 /// A second scan finds each row as often as it was counted, and its statistics are finite.

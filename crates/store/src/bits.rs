@@ -14,7 +14,9 @@ impl FromIterator<u32> for Bits {
     fn from_iter<I: IntoIterator<Item = u32>>(numbers: I) -> Self {
         let mut bits = Vec::new();
         for number in numbers {
-            bits.resize(bits.len().max(number as usize / 64 + 1), 0);
+            if bits.len() <= number as usize / 64 {
+                bits.resize(number as usize / 64 + 1, 0);
+            }
             bits[number as usize / 64] |= 1 << (number % 64);
         }
         Self(bits)

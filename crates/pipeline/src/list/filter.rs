@@ -1,5 +1,8 @@
 //! Which rows of the list a reviewer wants to see.
 
+use std::collections::BTreeSet;
+
+use medphrase_index::Row;
 use medphrase_store::Bits;
 use medphrase_text::{heading_key, nearest};
 use rayon::prelude::*;
@@ -12,6 +15,7 @@ use crate::error::{Error, Result};
 pub(super) const GOES_WITH: usize = 5;
 /// A shorter piece of a search must begin a word.
 const SHORTEST_INNER_PIECE: usize = 3;
+const MOST_PIECES: usize = 16;
 
 /// Conditions that a row must all meet. Bounds are inclusive.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -45,52 +49,57 @@ impl List {
         if *filter == Filter::default() {
             return Ok(self.catalogue.order.to_vec());
         }
-        let passes = self.test_for(filter)?;
-        Ok(self.catalogue.order.par_iter().copied().filter(|&row| passes(row)).collect())
+        let mut rows = self.passing(filter)?;
+        if rows.len() < self.catalogue.order.len() / 16 {
+            rows.retain(|&row| self.rank(row).is_some());
+            rows.sort_by_cached_key(|&row| self.rank(row));
+            return Ok(rows);
+        }
+        let rows = Bits::from_iter(rows);
+        Ok(self.catalogue.order.par_iter().copied().filter(|&row| rows.contains(row)).collect())
     }
 
-    /// Tells whether a row passes a filter, be it listed or not.
-    pub fn test_for(&self, filter: &Filter) -> Result<impl Fn(u32) -> bool + Sync> {
-        let (masks, all) = self.search_masks(&filter.search);
-        let passing = self.index.scan(|row, found, passing| {
-            if (all == 0 || found.words.iter().fold(0, |mask, &word| mask | masks[word as usize]) == all)
+    /// The rows that pass a filter, be they listed or not, in rising order.
+    pub fn passing(&self, filter: &Filter) -> Result<Vec<u32>> {
+        let pieces = self.search_pieces(&filter.search);
+        let keep = |row, found: Row, passing: &mut Vec<u32>| {
+            if pieces.iter().skip(1).all(|piece| found.words.iter().any(|&word| piece.contains(word)))
                 && is_within(found.words.len() as u64, filter.min_words, filter.max_words)
                 && is_within(found.tally.occurrences as u64, filter.min_count, filter.max_count)
                 && (!filter.new || self.catalogue.is_new(row))
             {
                 passing.push(row);
             }
-        });
-        let passing = Bits::from_iter(self.narrow_by_records(passing, filter)?);
-        Ok(move |row| passing.contains(row))
+        };
+        let passing = match pieces.first() {
+            Some(rarest) => self.index.scan_holding(rarest, keep),
+            // Punctuation alone is in no word.
+            None if !filter.search.trim().is_empty() => Vec::new(),
+            None => self.index.scan(keep),
+        };
+        self.narrow_by_records(passing, filter)
     }
 
-    /// For each word of the index, a bit for each piece of the search that it holds; and all those bits.
-    fn search_masks(&self, search: &str) -> (Vec<u16>, u16) {
+    /// For each piece of a search, the words that hold it. The rarest piece comes first.
+    fn search_pieces(&self, search: &str) -> Vec<Bits> {
         let spellings = |typed: &str| {
             let words = self.rule.read_phrase(typed);
             // Folding a part of a word may cut its end, which only widens the search, or respell it.
             let literal = if words.len() == 1 { typed.to_lowercase() } else { String::new() };
-            words.into_iter().map(move |(_, key)| [key, literal.clone()])
+            words.into_iter().map(move |(_, key)| BTreeSet::from([key, literal.clone()]))
         };
-        let pieces: Vec<[String; 2]> =
-            search.split_whitespace().flat_map(spellings).take(u16::BITS as usize).collect();
-        if pieces.is_empty() {
-            // Punctuation alone is in no word, so it finds nothing.
-            return (vec![0; self.index.vocabulary()], u16::from(!search.trim().is_empty()));
-        }
-        let holds = |word: &str, piece: &String| match piece.len() {
-            0 => false,
-            1..SHORTEST_INNER_PIECE => word.starts_with(piece),
-            _ => word.contains(piece),
+        let holding = |piece: &String| match piece.len() {
+            0 => Vec::new(),
+            1..SHORTEST_INNER_PIECE => self.index.words_beginning(piece).collect(),
+            _ => self.index.words_holding(piece),
         };
-        let mask = |word: u32| {
-            let word = self.index.word(word);
-            let is_held = |spellings: &[String; 2]| spellings.iter().any(|piece| holds(word, piece));
-            pieces.iter().fold(0, |mask, spellings| mask << 1 | u16::from(is_held(spellings)))
-        };
-        let masks = (0..self.index.vocabulary() as u32).into_par_iter().map(mask).collect();
-        (masks, u16::MAX >> (u16::BITS as usize - pieces.len()))
+        let pieces = search.split_whitespace().flat_map(spellings).take(MOST_PIECES);
+        let mut pieces =
+            Vec::from_iter(pieces.map(|spellings| Vec::from_iter(spellings.iter().flat_map(holding))));
+        pieces.sort_by_cached_key(|words| {
+            words.iter().map(|&word| self.index.word_counts(word).tally.occurrences).sum::<i64>()
+        });
+        pieces.into_iter().map(Bits::from_iter).collect()
     }
 
     fn narrow_by_records(
@@ -107,7 +116,10 @@ impl List {
         if dated.is_none() && headed.is_none() {
             return Ok(rows);
         }
-        let (rows, indexed) = (Bits::from_iter(rows), self.records.those(|record| record.is_indexed()));
+        let (rows, indexed) = (
+            Bits::from_iter(rows),
+            headed.as_ref().map(|_| self.records.those(|record| record.is_indexed())).unwrap_or_default(),
+        );
         let of_group = |group| {
             let (candidates, holders, mut passing) =
                 (self.table.candidates(group)?, self.table.holders(group)?, Vec::new());

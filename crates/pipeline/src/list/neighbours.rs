@@ -56,15 +56,19 @@ impl List {
     fn longer(&self, rows: &[u32]) -> HashMap<u32, Vec<u32>> {
         let wanted: HashMap<&[u32], u32> = rows.iter().map(|&row| (self.index.row(row).words, row)).collect();
         let [firsts, seconds] = [0, 1].map(|place| Bits::from_iter(wanted.keys().map(|words| words[place])));
-        let mut found = self.index.scan(|row, longer, found| {
-            let may_open = |words: &[u32]| firsts.contains(words[0]) && seconds.contains(words[1]);
-            if longer.words.len() > 2 && longer.words.windows(2).any(may_open) {
-                let held = parts(longer.words, 2).filter_map(|part| wanted.get(part));
-                found.extend(
-                    held.map(|&held| (held, Reverse(longer.tally.occurrences), longer.words.len(), row)),
-                );
-            }
-        });
+        let rarest = |words: &&[u32]| {
+            words.iter().copied().min_by_key(|&word| self.index.word_counts(word).tally.occurrences)
+        };
+        let mut found =
+            self.index.scan_holding(&wanted.keys().filter_map(rarest).collect(), |row, longer, found| {
+                let may_open = |words: &[u32]| firsts.contains(words[0]) && seconds.contains(words[1]);
+                if longer.words.len() > 2 && longer.words.windows(2).any(may_open) {
+                    let held = parts(longer.words, 2).filter_map(|part| wanted.get(part));
+                    found.extend(
+                        held.map(|&held| (held, Reverse(longer.tally.occurrences), longer.words.len(), row)),
+                    );
+                }
+            });
         found.sort_unstable();
         found.dedup();
         found

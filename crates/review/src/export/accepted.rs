@@ -64,8 +64,10 @@ pub(super) fn select<'a>(view: &'a View, filter: &Filter) -> Result<Vec<&'a str>
     let mut accepted =
         Vec::from_iter(view.standing.iter().filter(|(_, decision)| decision.verdict == Verdict::Accept));
     if *filter != Filter::default() {
-        let passes = view.list.test_for(filter)?;
-        accepted.retain(|(_, decision)| view.list.row_of(&decision.phrase).is_some_and(&passes));
+        let passing = view.list.passing(filter)?;
+        accepted.retain(|(_, decision)| {
+            view.list.row_of(&decision.phrase).is_some_and(|row| passing.binary_search(&row).is_ok())
+        });
     }
     accepted.sort_by_cached_key(|(family, _)| view.standing.since(family));
     Ok(accepted.into_iter().map(|(_, decision)| decision.phrase.as_str()).collect())

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use crate::desk::View;
 use crate::error::Result;
 
-const PAGE: usize = 50;
+/// Each row of a page costs about a millisecond, to unpack its group of the table.
+const PAGE: usize = 30;
 const HEADINGS_OFFERED: usize = 20;
 
 #[derive(Default, Deserialize)]
