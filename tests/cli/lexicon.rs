@@ -39,3 +39,138 @@ fn files_of_terms_replace_the_headings() {
     assert!(!phrases.contains(&"spinal cord".into()) && !phrases.contains(&"heart failure".into()));
     assert!(phrases.contains(&"multiple sclerosis".into()), "a heading is not known once a lexicon is given");
 }
+
+fn rrf(concept: usize, language: &str, source: &str, text: &str, suppress: &str) -> String {
+    format!("C{concept:07}|{language}|P|L1|PF|S1|Y|A1||||{source}|PT|1|{text}|0|{suppress}||\n")
+}
+
+#[test]
+fn the_same_terms_in_any_format_give_the_same_list() {
+    let desk = Desk::new();
+    let terms =
+        Vec::from_iter(TERMS.lines().chain(["Cord, Spinal", "NA", "1,2-propanediol", "the \"X\" & Y"]));
+    let each = |row: &dyn Fn(usize, &str) -> String| {
+        String::from_iter(terms.iter().enumerate().map(|(number, term)| row(number, term)))
+    };
+    let quoted = |term: &str| format!("\"{}\"", term.replace('"', "\"\""));
+    let utf16 = |text: String| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let xml = each(&|number, term| {
+        let (term, other) =
+            (term.replace('&', "&amp;"), "<ConceptName><String>heart rate</String></ConceptName>");
+        format!(
+            "<DescriptorRecord><DescriptorUI>D{number}</DescriptorUI><ConceptList><Concept>{other}<TermList><Term>\
+             <String>{term}</String></Term></TermList></Concept></ConceptList></DescriptorRecord>"
+        )
+    });
+    let obo = each(&|number, term| {
+        format!(
+            "[Term]\nid: X:{number}\n! note\nsynonym: \"{}\" EXACT []\nsynonym: \"heart rate\" RELATED []\n\n",
+            term.replace('"', "\\\"")
+        )
+    });
+    let obsolete = "[Term]\nname: heart rate\nis_obsolete: true\n[Typedef]\nname: tidal volume\n";
+    let files: [(&str, Vec<u8>, &str); 9] = [
+        ("list", each(&|_, term| format!("{term}\n")).into(), ""),
+        (
+            "a.gz",
+            gzip(
+                each(&|number, term| rrf(number, "ENG", "MSH", term, "N"))
+                    + &rrf(1, "GER", "X", "heart rate", "N"),
+            ),
+            "C0000000",
+        ),
+        ("b", format!("<DescriptorRecordSet>{xml}</DescriptorRecordSet>").into(), "D0"),
+        (
+            "c.bin",
+            each(&|number, term| {
+                format!("*NEWRECORD\r\nENTRY = {term}|T1|x\r\nPA = heart rate\r\nUI = D{number}\r\n\r\n")
+            })
+            .into(),
+            "D0",
+        ),
+        ("d", format!("format-version: 1.4\n\n{obo}{obsolete}").into(), "X:0"),
+        (
+            "e.csv",
+            format!("ID,Term\n{}", each(&|number, term| format!("T{number},{}\n", quoted(term)))).into(),
+            "T0",
+        ),
+        (
+            "f.txt",
+            utf16(format!(
+                "My terms\r\n\r\n LABEL \tid\r\n{}",
+                each(&|number, term| format!("{term}\t{number}\r\n\t\r\n"))
+            )),
+            "0",
+        ),
+        ("g.csv", format!("name;note\n{}", each(&|_, term| format!("{term};\n"))).into(), ""),
+        ("h.csv", format!("Phrase\n{}", each(&|_, term| format!("{term}\n"))).into(), ""),
+    ];
+    desk.write("pipeline.toml", "trees = 10\nepochs = 1");
+    let mut lists = Vec::new();
+    for (name, bytes, first_id) in files {
+        desk.write(name, bytes);
+        desk.ok(&format!("run sample.xml --lexicon {name}"));
+        assert_eq!(desk.figure("work", "lexicon", "read"), terms.len(), "{name}");
+        lists.push(desk.list("work"));
+        assert!(lists[0] == lists[lists.len() - 1], "{name}");
+        desk.ok("export --search 'heart rate' --top 1 --output row.jsonl");
+        let row: serde_json::Value = serde_json::from_str(&desk.read("row.jsonl")).unwrap();
+        assert_eq!(
+            [&row["nearest"][0]["term"], &row["nearest"][0]["id"]],
+            ["heart failure", first_id],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn an_ambiguous_table_lists_its_columns() {
+    let desk = Desk::new();
+    let read = |flags: &str| format!("run sample.xml --until lexicon --lexicon {flags}");
+    desk.write("two.csv", "name,label\nHF,heart failure\n");
+    desk.fails(&read("two.csv"), 1, &["--term-column", "`name`, `label`"]);
+    desk.fails(&read("two.csv --term-column title"), 1, &["`title`", "`name`, `label`"]);
+    desk.ok(&read("two.csv --term-column LABEL"));
+    assert_eq!(desk.figure("work", "lexicon", "phrases"), 1);
+    desk.write("none.csv", "code,concept\n1,heart failure\n");
+    desk.fails(&read("none.csv"), 1, &["`code`, `concept`"]);
+    desk.write("bare.csv", "term,id\nFailure, Heart,1\n");
+    desk.fails(&read("bare.csv"), 1, &["bare.csv, line 2", "more cells"]);
+    desk.write("list.txt", "Name, Brand\nlabel\n1,2-propanediol\nTerm, Birth\n");
+    desk.ok(&read("list.txt"));
+    assert_eq!(desk.figure("work", "lexicon", "read"), 4);
+}
+
+#[test]
+fn umls_is_filtered_and_what_is_excluded_is_neither_learned_nor_listed() {
+    let desk = Desk::new();
+    let others = [("NCI", "heart rate", "N"), ("MSH", "tidal volume", "O"), ("MSH", "zinc oxide", "N")];
+    let rows = TERMS.lines().map(|term| rrf(1, "ENG", "MSH", term, "N"));
+    let others = others
+        .iter()
+        .zip([1, 1, 2])
+        .map(|(&(source, term, mark), concept)| rrf(concept, "ENG", source, term, mark));
+    desk.write("META/MRCONSO.RRF", String::from_iter(rows.chain(others)));
+    desk.write(
+        "META/MRSTY.RRF",
+        "C0000001|T047|B1|Disease or Syndrome|AT1||\nC0000002|T197|A1|Inorganic Chemical|AT2||\n",
+    );
+    desk.write("pipeline.toml", "trees = 0\nepochs = 0");
+    let outcome = |flags: &str| {
+        desk.ok(&format!("run sample.xml --lexicon META {flags}"));
+        let listed = desk.column("work", "phrase");
+        (
+            desk.figure("work", "tag", "known"),
+            ["heart rate", "tidal volume", "zinc oxide"].map(|phrase| listed.contains(&phrase.into())),
+        )
+    };
+    assert_eq!(outcome(""), (json!(13), [false; 3]));
+    assert_eq!(outcome("--umls-suppressed keep"), (json!(14), [false; 3]));
+    assert_eq!(outcome("--umls-suppressed drop --umls-source msh"), (json!(12), [true, true, false]));
+    assert_eq!(outcome("--umls-type 'disease or syndrome'"), (json!(12), [false, false, true]));
+    assert_eq!(outcome("--umls-type T047 --umls-source MSH --exclude META"), (json!(11), [false; 3]));
+    assert!(desk.ok("explain zinc oxides").stdout.contains("excluded"));
+    desk.fails("run sample.xml --lexicon META --umls-source MESH", 1, &["`MESH`", "did you mean `MSH`"]);
+    desk.write("META/MRCONSO.RRF", rrf(1, "ENG", "MSH", "a b", "N") + "C0000002|ENG|P|L");
+    desk.fails("run sample.xml --lexicon META", 1, &["MRCONSO.RRF, line 2", "cut short"]);
+}

@@ -17,11 +17,15 @@ fn flags_override_the_file_whose_paths_start_at_its_folder() {
 }
 
 #[test]
-fn the_defaults_in_the_shipped_file_are_the_real_ones() {
+fn the_defaults_in_the_file_from_init_are_the_real_ones() {
     let desk = Desk::new();
     desk.ok("run sample.xml");
-    let examples = ["stopwords", "tagger_command", "SUBST"];
-    let commented = include_str!("../../pipeline.toml").lines().filter_map(|line| line.strip_prefix("# "));
+    let examples =
+        ["stopwords", "tagger_command", "SUBST", "from_year", "to_year", "term_column", "umls_language"];
+    desk.ok("init");
+    desk.fails("init", 1, &["pipeline.toml is there already"]);
+    let written = desk.read("pipeline.toml");
+    let commented = written.lines().filter_map(|line| line.strip_prefix("# "));
     let defaults: Vec<&str> = commented
         .filter(|line| line.contains(" = ") && !examples.iter().any(|key| line.starts_with(key)))
         .collect();

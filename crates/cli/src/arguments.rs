@@ -2,35 +2,69 @@
 
 use std::path::PathBuf;
 
-use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use medphrase_learn::Method;
-use medphrase_pipeline::{AnswerFormat, Candidates, Error, Options, Profile, Request, Stage};
+use medphrase_pipeline::{Error, Request};
 use serde::de::DeserializeOwned;
 
 use crate::learning::{Evaluate, Predict, Similar, Train};
 use crate::reviewing::{Export, Import, Review};
+use crate::run_flags::Run;
+use crate::setup::Init;
 
 pub(crate) const METHODS: [&str; 4] = ["huber", "svm", "cs-svm", "bayes"];
 
+const EXAMPLES: &str = "\
+Examples:
+  medphrase fetch medline --last 2
+  medphrase run medline --lexicon MRCONSO.RRF
+  medphrase review
+  medphrase export --top 500 --output sheet.xlsx";
+
+const NOTES: &str = "\
+The exit code is 0 for success, 2 for wrong flags or settings and 1 for any other failure.
+NO_COLOR turns colours off.
+
+MedPhrase is under the MIT licence. MEDLINE is courtesy of the U.S. National Library of Medicine.
+The stop words are by W. John Wilbur's group at NCBI, and in the public domain. The tagger is trained
+on GENIA (Tsujii Laboratory, University of Tokyo) and CRAFT (University of Colorado), under CC BY 3.0.";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  medphrase run pubmed-export.txt
+  medphrase run medline --lexicon desc2026.xml --from-year 2015 --skip-retracted
+  medphrase run medline --lexicon terms.xlsx --term-column 'Preferred label'
+  medphrase run medline --lexicon MRCONSO.RRF --umls-type T047 --exclude MRCONSO.RRF";
+
 /// Mines MEDLINE for the biomedical phrases that a list of known terms still lacks.
 #[derive(Parser)]
-#[command(name = "medphrase", version)]
+#[command(name = "medphrase", version, after_help = EXAMPLES, after_long_help = format!("{EXAMPLES}\n\n{NOTES}"))]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    /// Print only warnings, errors and what was asked for
+    #[arg(long, short, global = true, help_heading = "Output")]
+    pub quiet: bool,
 }
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Write a commented pipeline.toml in this folder
+    #[command(after_help = "Example:\n  medphrase init medline --lexicon terms.txt")]
+    Init(Init),
     /// Read MEDLINE files, learn from the known terms, and rank the other phrases
+    #[command(after_help = RUN_EXAMPLES)]
     Run(Box<Run>),
     /// Judge the list on a local web page
+    #[command(after_help = "Example:\n  medphrase review --work work")]
     Review(Review),
     /// Write sheets for reviewers, or the terms that they accepted
+    #[command(
+        after_help = "Examples:\n  medphrase export --top 600 --batches 3 --output sheet.xlsx\n  medphrase export --format robot --first-id MY:0000100 --output terms.tsv"
+    )]
     Export(Box<Export>),
     /// Read reviewers' decisions back from their sheets
+    #[command(after_help = "Example:\n  medphrase import sheet-1.xlsx --reviewer curator1")]
     Import(Import),
     /// Show each stage: done or stale and why, its time and its size
     Status {
@@ -41,6 +75,7 @@ pub(crate) enum Command {
         json: bool,
     },
     /// Download NLM's baseline and update files, or those that DIR still lacks
+    #[command(after_help = "Example:\n  medphrase fetch medline --last 2")]
     Fetch {
         /// Where to keep them; give it to `run` afterwards
         #[arg(value_name = "DIR")]
@@ -70,6 +105,7 @@ pub(crate) enum Command {
         format: FeatureFormat,
     },
     /// Show a phrase's counts, evidence and sentences, or why it is not a candidate
+    #[command(after_help = "Example:\n  medphrase explain septic shock")]
     Explain {
         /// The phrase, in any letter case
         #[arg(required = true)]
@@ -84,13 +120,31 @@ pub(crate) enum Command {
         json: bool,
     },
     /// Rank the other records by their likeness to some PMIDs, or to those with a MeSH heading
+    #[command(after_help = "Example:\n  medphrase similar --heading 'Myocardial Infarction' --unindexed")]
     Similar(Similar),
     /// Hide positives among the negatives, and measure how well a learner brings them back
+    #[command(
+        after_help = "Example:\n  medphrase evaluate --documents news.jsonl --top-classes 23 --tracers 50"
+    )]
     Evaluate(Evaluate),
     /// Train a classifier on a file in LIBSVM's format
+    #[command(after_help = "Example:\n  medphrase train rows.txt model.json --learner svm --kernel rbf")]
     Train(Train),
     /// Print a classifier's label and score for each row of a file in LIBSVM's format
+    #[command(after_help = "Example:\n  medphrase predict more.txt model.json")]
     Predict(Predict),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  medphrase completions bash > ~/.local/share/bash-completion/completions/medphrase"
+    )]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  medphrase man > ~/.local/share/man/man1/medphrase.1")]
+    Man,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -106,10 +160,10 @@ pub(crate) enum FeatureFormat {
 pub(crate) struct Place {
     /// The work folder [default: ./work]
     #[arg(long, value_name = "DIR")]
-    work: Option<PathBuf>,
+    pub work: Option<PathBuf>,
     /// The settings file [default: ./pipeline.toml, if there is one]
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
 }
 
 impl Place {
@@ -124,93 +178,4 @@ pub(crate) fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     names: &[&'static str],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.to_lowercase().into()))
-}
-
-#[derive(Args)]
-pub(crate) struct Run {
-    /// MEDLINE XML or .txt files, plain or gzipped, or folders of them; later files revise earlier ones
-    #[arg(value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
-    /// Known terms, a term a line; may be repeated [default: the records' MeSH headings and chemicals]
-    #[arg(long, value_name = "FILE")]
-    lexicon: Vec<PathBuf>,
-    #[command(flatten)]
-    place: Place,
-    /// Reviewers' decisions; made if absent, and remembered [default: DIR-decisions.tsv beside the work folder]
-    #[arg(long, value_name = "FILE")]
-    decisions: Option<PathBuf>,
-    /// Go on past a damaged input file, and list it in the summary
-    #[arg(long)]
-    skip_bad_files: bool,
-    /// Stop after this stage
-    #[arg(long, value_name = "STAGE", default_value = "export", ignore_case = true)]
-    #[arg(value_parser = named::<Stage>(&Stage::ALL.map(Stage::name)))]
-    pub until: Stage,
-
-    /// The method [default: default]
-    #[arg(long, value_parser = named::<Profile>(&["default", "paper"]), ignore_case = true, help_heading = "Method")]
-    profile: Option<Profile>,
-    /// Which n-grams to rank [default: all; sampled in the paper profile]
-    #[arg(long, value_parser = named::<Candidates>(&["all", "sampled"]), ignore_case = true, help_heading = "Method")]
-    candidates: Option<Candidates>,
-    /// Stop words, in place of the built-in 313
-    #[arg(long, value_name = "FILE", help_heading = "Method")]
-    stopwords: Option<PathBuf>,
-    /// How often a phrase must occur [default: 3]
-    #[arg(long, value_name = "N", help_heading = "Method")]
-    min_count: Option<u64>,
-    /// The most words in a phrase [default: 6]
-    #[arg(long, value_name = "N", help_heading = "Method")]
-    max_words: Option<usize>,
-    /// The learner [default: huber]
-    #[arg(long, value_name = "NAME", value_parser = named::<Method>(&METHODS), ignore_case = true, help_heading = "Method")]
-    ranker: Option<Method>,
-    /// Decides the folds and the samples [default: 0]
-    #[arg(long, value_name = "N", help_heading = "Method")]
-    seed: Option<u64>,
-
-    /// A shell command that tags a tokenised sentence a line [default: the built-in tagger]
-    #[arg(long, value_name = "CMD", help_heading = "Outside tagger")]
-    tagger_command: Option<String>,
-    /// How it answers: word_TAG, word/TAG, or column:N for a token a line [default: word_TAG]
-    #[arg(long, value_name = "FORMAT", help_heading = "Outside tagger")]
-    tagger_format: Option<AnswerFormat>,
-    /// How long it may go without answering [default: 120]
-    #[arg(long, value_name = "SECONDS", help_heading = "Outside tagger")]
-    tagger_timeout: Option<u64>,
-    /// How many sentences each of its processes gets [default: 5000]
-    #[arg(long, value_name = "N", help_heading = "Outside tagger")]
-    tagger_batch: Option<usize>,
-
-    /// The memory budget, such as 512M or 8G [default: 2G]
-    #[arg(long, value_name = "SIZE", help_heading = "Resources")]
-    memory: Option<ByteSize>,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", help_heading = "Resources")]
-    threads: Option<usize>,
-}
-
-impl Run {
-    pub fn into_request(self) -> Request {
-        let mut flags = Options::default();
-        flags.inputs = (!self.inputs.is_empty()).then_some(self.inputs);
-        flags.lexicon = (!self.lexicon.is_empty()).then_some(self.lexicon);
-        flags.work = self.place.work;
-        flags.decisions = self.decisions;
-        flags.skip_bad_files = self.skip_bad_files.then_some(true);
-        flags.profile = self.profile;
-        flags.candidates = self.candidates;
-        flags.stopwords = self.stopwords;
-        flags.min_count = self.min_count;
-        flags.max_words = self.max_words;
-        flags.ranker = self.ranker;
-        flags.seed = self.seed;
-        flags.tagger_command = self.tagger_command;
-        flags.tagger_format = self.tagger_format;
-        flags.tagger_timeout = self.tagger_timeout;
-        flags.tagger_batch = self.tagger_batch;
-        flags.memory = self.memory;
-        flags.threads = self.threads;
-        Request { config: self.place.config, flags, ..Request::default() }
-    }
 }

@@ -9,6 +9,8 @@ mod learning;
 mod progress;
 mod report;
 mod reviewing;
+mod run_flags;
+mod setup;
 mod signals;
 
 use std::io::{self, BufWriter, Write};
@@ -35,6 +37,10 @@ enum Failure {
     NothingRead(std::path::PathBuf),
     #[error("the work folder is damaged; the next `medphrase run` rebuilds what is listed above")]
     Damage,
+    #[error("{} is there already, and is left as it is", .0.display())]
+    Exists(std::path::PathBuf),
+    #[error("cannot write {}: {cause}", path.display())]
+    Unwritable { path: std::path::PathBuf, cause: io::Error },
     #[error("{0}")]
     Usage(String),
 }
@@ -57,14 +63,21 @@ impl From<medphrase_classify::Error> for Failure {
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     allocator::map_large_buffers();
-    let command = Arguments::parse().command;
+    let Arguments { command, quiet } = Arguments::parse();
+    progress::set_quiet(quiet);
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let outcome = execute(command, &mut output);
+    let only_reports = matches!(
+        command,
+        Command::Init(_) | Command::Run(_) | Command::Fetch { .. } | Command::Export(_) | Command::Import(_)
+    );
+    let outcome =
+        if quiet && only_reports { execute(command, &mut io::sink()) } else { execute(command, &mut output) };
     match outcome.and(output.flush().map_err(Failure::from)) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Pipeline(Error::Output(cause))) if cause.kind() == io::ErrorKind::BrokenPipe => {
-            ExitCode::SUCCESS
-        }
+        Err(
+            Failure::Pipeline(Error::Output(cause))
+            | Failure::Review(medphrase_review::Error::Store(medphrase_store::Error::Io { cause, .. })),
+        ) if cause.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
             let is_damage = matches!(&failure, Failure::Pipeline(error) | Failure::Review(medphrase_review::Error::Pipeline(error)) if error.is_damage());
             let remedy =
@@ -112,6 +125,9 @@ fn execute(command: Command, output: &mut impl Write) -> Result<(), Failure> {
             }
             writeln!(output, "All {} files are sound.", verdict.files)?;
         }
+        Command::Init(init) => init.execute(output)?,
+        Command::Completions { shell } => setup::completions(shell, output)?,
+        Command::Man => setup::man(output)?,
         Command::Review(review) => review.execute(output)?,
         Command::Export(export) => export.execute(output)?,
         Command::Import(import) => import.execute(output)?,

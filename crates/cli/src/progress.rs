@@ -1,6 +1,7 @@
 //! Progress on stderr: a bar on a terminal, and timed lines in a log.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -10,6 +11,13 @@ use medphrase_pipeline::{Observer, Stage, Unit};
 /// A log hears of a stage after this long, and then at twice the wait each time, up to the longest.
 const FIRST_WAIT: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+
+/// Has only warnings shown from now on.
+pub(crate) fn set_quiet(is_quiet: bool) {
+    IS_QUIET.store(is_quiet, Relaxed);
+}
 
 pub(crate) struct Progress {
     start: Instant,
@@ -59,6 +67,16 @@ impl Progress {
         self.replace(None);
     }
 
+    fn above_bar(&self, text: &str) {
+        let bar = self
+            .current
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .as_ref()
+            .map(|current| current.bar.clone());
+        bar.unwrap_or_else(ProgressBar::hidden).suspend(|| self.line(text));
+    }
+
     fn line(&self, text: &str) {
         let seconds = self.start.elapsed().as_secs();
         let time = format!("[{}:{:02}:{:02}] ", seconds / 3600, seconds / 60 % 60, seconds % 60);
@@ -75,6 +93,9 @@ impl Drop for Progress {
 
 impl Observer for Progress {
     fn started(&self, name: &'static str, total: u64, unit: Unit) {
+        if IS_QUIET.load(Relaxed) {
+            return;
+        }
         let show_pace = move |state: &ProgressState, text: &mut dyn std::fmt::Write| {
             let _ = text.write_str(&pace(state.pos(), total, state.elapsed(), unit));
         };
@@ -105,20 +126,16 @@ impl Observer for Progress {
     fn finished(&self, stage: Stage, summary: &str, seconds: Option<f64>) {
         self.clear();
         let time = seconds.map_or("reused".into(), |seconds| format!("{seconds:.1} s"));
-        self.line(&format!("{stage:10} {time:>7}  {summary}"));
+        self.note(&format!("{stage:10} {time:>7}  {summary}"));
     }
 
     fn warn(&self, warning: &str) {
-        self.note(&format!("warning: {warning}"));
+        self.above_bar(&format!("warning: {warning}"));
     }
 
     fn note(&self, note: &str) {
-        let bar = self
-            .current
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .as_ref()
-            .map(|current| current.bar.clone());
-        bar.unwrap_or_else(ProgressBar::hidden).suspend(|| self.line(note));
+        if !IS_QUIET.load(Relaxed) {
+            self.above_bar(note);
+        }
     }
 }

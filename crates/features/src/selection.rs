@@ -27,23 +27,30 @@ pub struct Selection {
     pub sentences: Option<Vec<RoaringBitmap>>,
 }
 
+fn rows_of(terms: &mut Terms, index: &Index) -> Vec<u32> {
+    let mut found = Vec::new();
+    while let Some((key, _)) = terms.next_term() {
+        found.extend(index.find_key(key));
+    }
+    found
+}
+
 impl Selection {
     /// Every row and every sentence.
     pub fn all(index: &Index, lexicon: &Lexicon) -> Self {
-        let of_shard = |terms: &mut Terms| {
-            let mut found = Vec::new();
-            while let Some((key, _)) = terms.next_term() {
-                found.extend(index.find_key(key));
-            }
-            found
-        };
         let mut candidates = RoaringBitmap::new();
         candidates.insert_range(0..index.rows());
         Self {
-            known: lexicon.map_shards(of_shard).into_iter().flatten().collect(),
+            known: lexicon.map_shards(|terms| rows_of(terms, index)).into_iter().flatten().collect(),
             candidates,
             sentences: None,
         }
+    }
+
+    /// Leaves out the excluded terms, which are neither positives nor new.
+    pub fn exclude(&mut self, index: &Index, lexicon: &Lexicon) {
+        let excluded = lexicon.map_excluded(|terms| rows_of(terms, index)).into_iter().flatten();
+        self.candidates -= RoaringBitmap::from_iter(excluded);
     }
 
     /// Narrows to the paper's sample: a few sentences for each known phrase, and the n-grams in them.

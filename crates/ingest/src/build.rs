@@ -8,12 +8,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread::{self, Scope, ScopedJoinHandle};
 
 use medphrase_store::{Advance, Fingerprint, Writer};
-use medphrase_text::SourceError;
+use medphrase_text::{LONGEST_WORD, SourceError, has_word_longer_than};
 
+use crate::Error;
+use crate::formats::InputFormat;
 use crate::read_ahead::ReadAhead;
 use crate::record::{Entry, Key, Record};
 use crate::segment::{self, BlockSummary, Change, FORMAT, Meta};
-use crate::{Error, plain, xml};
 
 /// The bytes of records that fill a block: about 800,000 tokens.
 const BLOCK_BYTES: usize = 6 << 20;
@@ -31,20 +32,25 @@ pub fn ingest(
 ) -> Result<(), Error> {
     let consumed = Arc::new(AtomicU64::new(0));
     let mut source = medphrase_text::open(input, Arc::clone(&consumed))?;
-    let format =
-        InputFormat::of(input, source.fill_buf().map_err(|cause| SourceError::reading(input, cause))?)?;
+    let format = match medphrase_table::is_workbook(input) {
+        true => InputFormat::Table,
+        false => {
+            InputFormat::of(input, source.fill_buf().map_err(|cause| SourceError::reading(input, cause))?)?
+        }
+    };
     let writer = Writer::create(output, FORMAT)?;
     let (blocks, changes) = thread::scope(|scope| {
         let mut builder = Builder::new(scope, &writer, helpers);
         let mut emit = |entry| {
+            check_words(&entry, input)?;
             let was_sealed = builder.add(entry)?;
             if was_sealed {
                 advance(consumed.swap(0, Relaxed));
             }
             Ok(())
         };
-        match helpers {
-            0 => format.read(source, input, &mut emit)?,
+        match (helpers, format) {
+            (0, _) | (_, InputFormat::Table) => format.read(source, input, &mut emit)?,
             _ => format.read(ReadAhead::spawn(scope, source), input, &mut emit)?,
         }
         builder.finish()
@@ -53,41 +59,13 @@ pub fn ingest(
     Ok(segment::finish(writer, &changes, &Meta { id, blocks })?)
 }
 
-#[derive(Clone, Copy)]
-enum InputFormat {
-    Xml,
-    Plain,
-}
-
-impl InputFormat {
-    /// Browsers save XML as `.txt`, so the start of the text overrules the name.
-    fn of(path: &Path, start: &[u8]) -> Result<Self, Error> {
-        let path = path.to_owned();
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_named_text = name.ends_with(".txt") || name.ends_with(".txt.gz");
-        let start = start.trim_ascii_start();
-        let is_xml =
-            ["<?xml", "<!DOCTYPE", "<Pubmed", "<Medline"].iter().any(|tag| start.starts_with(tag.as_bytes()));
-        match start {
-            [] => Err(SourceError::Empty { path }.into()),
-            [b'<', ..] if is_xml || !is_named_text => Ok(Self::Xml),
-            _ if start.starts_with(b"PMID- ") => Err(Error::TaggedText { path }),
-            _ if is_named_text => Ok(Self::Plain),
-            _ => Err(Error::UnknownFormat { path }),
-        }
+fn check_words(entry: &Entry, path: &Path) -> Result<(), Error> {
+    let Entry::Record(Record { id, version, title, sections, .. }) = entry else { return Ok(()) };
+    if sections.iter().chain([title]).any(|text| has_word_longer_than(LONGEST_WORD, text)) {
+        let place = format!("{} {id}", if *version > 0 { "PMID" } else { "line" });
+        return Err(Error::WordTooLong { path: path.to_owned(), place });
     }
-
-    fn read(
-        self,
-        source: impl BufRead,
-        path: &Path,
-        emit: &mut dyn FnMut(Entry) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        match self {
-            Self::Xml => xml::read(source, path, emit),
-            Self::Plain => plain::read(source, path, emit),
-        }
-    }
+    Ok(())
 }
 
 /// Gathers records into blocks, and has each tokenised and written.
@@ -113,7 +91,8 @@ impl<'scope, 'env> Builder<'scope, 'env> {
         match entry {
             Entry::Deletion(key) => self.changes.push(Change::new(key, true)),
             Entry::Record(record) => {
-                self.changes.extend(Key::new(record.id, record.version).map(|key| Change::new(key, false)));
+                self.changes
+                    .push(Change::new(Key::new(record.id, record.version).unwrap_or(Key::NONE), false));
                 self.bytes += record.size();
                 self.records.push(record);
             }

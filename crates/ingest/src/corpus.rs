@@ -8,9 +8,42 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use medphrase_store::Result;
 use rayon::prelude::*;
 use roaring::{RoaringBitmap, RoaringTreemap};
+use serde::{Deserialize, Serialize};
 
 use crate::record::Key;
 use crate::{Annotation, BlockSummary, Segment};
+
+/// Which of the records that stand are wanted. The default is all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scope {
+    /// Whether retracted papers are left out.
+    pub skip_retracted: bool,
+    /// The first year. With a first or a last one, a record needs a year.
+    pub from_year: Option<u16>,
+    /// The last year.
+    pub to_year: Option<u16>,
+}
+
+impl Scope {
+    /// The numbers of a block's records that are not wanted.
+    fn beyond(self, segment: &Segment, block: usize, first: u32) -> Result<Vec<u32>> {
+        let years = self
+            .from_year
+            .or(self.to_year)
+            .map(|_| self.from_year.unwrap_or(1)..=self.to_year.unwrap_or(u16::MAX));
+        let annotations = self.skip_retracted.then(|| segment.annotations(block)).transpose()?;
+        let is_retracted = |record| {
+            let mut types = annotations.iter().flat_map(|all| all.of(record, Annotation::PublicationType));
+            types.any(|name| name.eq_ignore_ascii_case("Retracted Publication"))
+        };
+        let is_undue = |year| years.as_ref().is_some_and(|years| year == 0 || !years.contains(&year));
+        let records = (0..).zip(segment.record_infos(block)?);
+        Ok(records
+            .filter(|&(record, info)| is_undue(info.year) || is_retracted(record))
+            .map(|(record, _)| first + record)
+            .collect())
+    }
+}
 
 /// A segment of a corpus.
 pub struct Member {
@@ -23,6 +56,7 @@ pub struct Member {
 /// Segments in order, with their live records.
 pub struct Corpus {
     members: Vec<Member>,
+    left_out: u64,
 }
 
 impl Corpus {
@@ -36,7 +70,8 @@ impl Corpus {
             live.insert_range(0..segment.records());
             let mut record = segment.records();
             for change in segment.changes()?.iter().rev() {
-                let (key, is_last_word) = (change.key(), settled.insert(change.key().0));
+                let (key, is_last_word) =
+                    (change.key(), change.key() == Key::NONE || settled.insert(change.key().0));
                 if change.deletes() {
                     continue;
                 }
@@ -62,7 +97,31 @@ impl Corpus {
                 .map(|(record, _)| record)
                 .collect::<RoaringBitmap>();
         }
-        Ok(Self { members })
+        Ok(Self { members, left_out: 0 })
+    }
+
+    /// Leaves out the records that are beyond a scope.
+    pub fn within(mut self, scope: Scope) -> Result<Self> {
+        if scope == Scope::default() {
+            return Ok(self);
+        }
+        let beyond = |member: &Member| -> Result<RoaringBitmap> {
+            let blocks = member.segment.blocks().par_iter().enumerate();
+            let blocks =
+                blocks.map(|(number, summary)| scope.beyond(&member.segment, number, summary.first_record));
+            Ok(blocks.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        };
+        let before = self.records();
+        self.members
+            .par_iter_mut()
+            .try_for_each(|member| beyond(member).map(|beyond| member.live -= beyond))?;
+        self.left_out += before - self.records();
+        Ok(self)
+    }
+
+    /// How many records stand, but are beyond the scope.
+    pub fn left_out(&self) -> u64 {
+        self.left_out
     }
 
     /// The segments, in order.

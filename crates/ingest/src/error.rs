@@ -1,52 +1,55 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use medphrase_text::SourceError;
+use medphrase_text::{LARGEST_RECORD, LONGEST_WORD, SourceError};
 
 /// Why a file could not be ingested.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Error {
     #[error(transparent)]
     Source(#[from] SourceError),
     #[error(transparent)]
     Store(#[from] medphrase_store::Error),
-    #[error("{}, line {line}, column {column}: {fault}", path.display())]
-    Xml { path: PathBuf, line: u64, column: u64, fault: XmlFault },
+    #[error(transparent)]
+    Table(#[from] medphrase_table::Error),
+    #[error("{}, line {line}: {fault}", path.display())]
+    Record { path: PathBuf, line: u64, fault: RecordFault },
+    #[error("{}, {place}: a word is longer than the limit of {LONGEST_WORD} bytes", path.display())]
+    WordTooLong { path: PathBuf, place: String },
     #[error(
-        "{} is not MEDLINE XML; for plain text with a document a line, end the name in .txt or .txt.gz",
+        "{} is not MEDLINE XML, PubMed's tagged text, a table of records or JSON Lines; \
+         for plain text with a document a line, end the name in .txt or .txt.gz",
         path.display()
     )]
     UnknownFormat { path: PathBuf },
-    #[error("{} is in PubMed's tagged format, which cannot be read; export the records as XML", path.display())]
-    TaggedText { path: PathBuf },
 }
 
-/// What is wrong at one place in an XML file.
+/// What is wrong with a record in tagged text, a table or JSON Lines.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
-pub enum XmlFault {
-    #[error("the XML is not well formed: {0}")]
-    Malformed(#[from] quick_xml::Error),
-    #[error("this is not UTF-8 text; save the file as UTF-8")]
-    NotText,
-    #[error("the file ends before its elements are closed, so it was cut short; download it again")]
-    Unclosed,
-    #[error("the file holds no PubmedArticleSet or MedlineCitationSet")]
-    NoRoot,
-    #[error("found <{0}> where MEDLINE records should be")]
-    NotMedline(String),
-    #[error("there is text outside any record")]
-    StrayText,
-    #[error("a second XML document begins before the first is closed, so the first was cut short")]
-    SecondDeclaration,
-    #[error("`&{0};` is not an entity that XML defines; a plain `&` must be written `&amp;`")]
-    UnknownEntity(String),
-    #[error("the record that ends here has no PMID")]
+#[non_exhaustive]
+pub enum RecordFault {
+    #[error("`{found:.30}` is not a valid {wanted}")]
+    Invalid { found: String, wanted: &'static str },
+    #[error("the record exceeds the limit of {} MiB", LARGEST_RECORD >> 20)]
+    TooLarge,
+    #[error("the record does not begin with a PMID")]
     NoPmid,
-    #[error("`{0}` is not a valid PMID or version")]
-    BadNumber(String),
-    #[error("elements nest deeper than the limit of {0}")]
-    TooDeep(usize),
-    #[error("a record exceeds the limit of {0} MiB")]
-    TooLarge(u64),
+    #[error("the record has two titles, so the next one lacks its PMID")]
+    SecondTitle,
+    #[error("the line neither begins with a tag, such as `AB  - `, nor is indented")]
+    NotTagged,
+    #[error("this is not a whole JSON object, from column {column}; JSON Lines has one on each line")]
+    NotJson { column: usize },
+    #[error("`{0}` is neither text nor a list of texts")]
+    NotText(String),
+    #[error("there is no `title`, `abstract` or `text`, only: {:.300}", .0.join(", "))]
+    NoText(Vec<String>),
+}
+
+impl RecordFault {
+    pub(crate) fn at(self, path: &Path, line: u64) -> Error {
+        Error::Record { path: path.to_owned(), line, fault: self }
+    }
 }

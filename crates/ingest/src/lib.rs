@@ -1,4 +1,4 @@
-//! Reads MEDLINE XML and plain text into segments, and tells which of their records are live.
+//! Reads records in any format into segments, and tells which of their records are live.
 //!
 //! [`ingest`] streams one file into one immutable [`Segment`], which depends on that file alone. Inflating,
 //! parsing and tokenising overlap, in about 30 MB whatever the file's size. A segment takes about 3 bytes
@@ -8,18 +8,17 @@ mod block;
 mod build;
 mod corpus;
 mod error;
-mod plain;
+mod formats;
 mod prose;
 mod read_ahead;
 mod record;
 mod release;
 mod segment;
-mod xml;
 
 pub use block::{Block, RecordInfo};
 pub use build::ingest;
-pub use corpus::{Corpus, LiveBlock, Member, distinct_annotations};
-pub use error::{Error, XmlFault};
+pub use corpus::{Corpus, LiveBlock, Member, Scope, distinct_annotations};
+pub use error::{Error, RecordFault};
 pub use record::Annotation;
 pub use release::{Release, md5_in, md5_of, sidecar_of};
 pub use segment::{Annotations, BlockSummary, FORMAT, Segment};

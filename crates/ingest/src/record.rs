@@ -1,10 +1,14 @@
 //! What the readers find in a file.
 
+use crate::prose;
+
 /// A PMID with its version, in one number that sorts by version first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key(pub u64);
 
 impl Key {
+    /// Of a record without a PMID, which nothing revises.
+    pub const NONE: Self = Self(0);
     const PMID_BITS: u32 = 47;
 
     pub fn new(pmid: u64, version: u16) -> Option<Self> {
@@ -39,9 +43,9 @@ pub enum Annotation {
 
 #[derive(Debug, Default)]
 pub(crate) struct Record {
-    /// The PMID, or the line number in a text file.
+    /// The PMID, or else the line number.
     pub id: u64,
-    /// Zero in a text file.
+    /// Zero without a PMID.
     pub version: u16,
     /// Zero if unknown.
     pub year: u16,
@@ -59,6 +63,19 @@ impl Record {
             self.annotations.push_str(word);
         }
         self.annotations.push('\t');
+    }
+
+    /// Takes the first year that a date holds.
+    pub fn date(&mut self, date: &str) {
+        let digits = date.split(|mark: char| !mark.is_ascii_digit()).find(|digits| digits.len() == 4);
+        self.year = digits.and_then(|digits| digits.parse().ok()).unwrap_or(self.year);
+    }
+
+    /// Without what NLM and publishers add to the prose.
+    pub fn cleaned(mut self) -> Self {
+        prose::clean_title(&mut self.title);
+        self.sections.iter_mut().for_each(prose::clean_section);
+        self
     }
 
     /// Roughly the memory that the record takes.

@@ -106,7 +106,6 @@ impl Segment {
         Ok(Annotations(medphrase_text::Dictionary::from_lines(lines)))
     }
 
-    /// Empty for a text file, whose records have no keys.
     pub(crate) fn changes(&self) -> Result<Vec<Change>> {
         self.stored.unpack("changes")
     }

@@ -11,7 +11,7 @@ use crate::{FORMAT, LISTING_BITS, Listing, PAGE, SHARDS, Summary, Term, shard_of
 /// Gathers terms from any number of threads, and writes a [`Lexicon`](crate::Lexicon).
 pub struct Builder<'a> {
     rule: &'a WordRule,
-    /// A line each: the key, a NUL, whether its term is inverted, the term's cells, and its listing.
+    /// A line each: the key, a NUL, a digit that puts known and uninverted terms first, the term's cells, and its listing.
     keys: Spill,
     summary: Mutex<Summary>,
 }
@@ -52,7 +52,11 @@ impl<'a> Builder<'a> {
                     let shard = shard_of(&key);
                     let flags = (u8::from(is_spaced) * Listing::SPACED)
                         | (u8::from(spelling + 1 == end) * Listing::NATURAL);
-                    key.extend(['\0', char::from(b'0' + u8::from(end - first > 1))]);
+                    let flags = if term.is_excluded { 0 } else { flags | Listing::KNOWN };
+                    key.extend([
+                        '\0',
+                        char::from(b'0' + 2 * u8::from(term.is_excluded) + u8::from(end - first > 1)),
+                    ]);
                     for (cell, after) in
                         [(&term.text, '\t'), (&term.id, '\t'), (&term.source, char::from(flags))]
                     {
@@ -65,11 +69,13 @@ impl<'a> Builder<'a> {
                     is_kept = true;
                 }
             }
-            single_words += u64::from(!is_spaced);
-            inadmissible += u64::from(is_spaced && !is_kept);
+            single_words += u64::from(!is_spaced && !term.is_excluded);
+            inadmissible += u64::from(is_spaced && !is_kept && !term.is_excluded);
         }
         let mut summary = self.summary.lock().unwrap_or_else(PoisonError::into_inner);
-        summary.read += terms.len() as u64;
+        let excluded = terms.iter().filter(|term| term.is_excluded).count() as u64;
+        summary.excluded += excluded;
+        summary.read += terms.len() as u64 - excluded;
         summary.single_words += single_words;
         summary.inadmissible += inadmissible;
         keys.finish()

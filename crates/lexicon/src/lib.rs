@@ -4,8 +4,9 @@
 //! memory budget. The result is a few FSTs and the terms' spellings, read through a memory map, at about 30 bytes a term.
 
 mod build;
+mod error;
+mod formats;
 mod inversion;
-mod read;
 
 use std::path::Path;
 
@@ -15,7 +16,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use build::Builder;
-pub use read::read_terms;
+pub use error::Error;
+pub use formats::{Reading, Suppressed, UmlsFilter, is_umls_companion, read_terms, semantic_types_beside};
 
 /// The format of stored lexicons.
 pub const FORMAT: Format = Format { kind: *b"lexicon ", version: 1 };
@@ -24,7 +26,7 @@ pub const FORMAT: Format = Format { kind: *b"lexicon ", version: 1 };
 const SHARDS: usize = 32;
 
 /// A key's value is its number in the shard, above this many bits of its [`Listing`].
-const LISTING_BITS: u32 = 2;
+const LISTING_BITS: u32 = 3;
 /// The terms of this many keys are compressed together.
 const PAGE: usize = 512;
 
@@ -39,6 +41,12 @@ pub struct Listing(u8);
 impl Listing {
     const SPACED: u8 = 1;
     const NATURAL: u8 = 2;
+    /// Some term that has it is not excluded.
+    const KNOWN: u8 = 4;
+
+    fn is_known(self) -> bool {
+        self.0 & Self::KNOWN != 0
+    }
 
     /// Whether it is written with a space, rather than only as one word, which may have hyphens.
     pub fn is_phrase(self) -> bool {
@@ -60,6 +68,8 @@ pub struct Term {
     pub id: String,
     /// The vocabulary that it is from, or nothing.
     pub source: String,
+    /// Whether it is only to be kept out of the list, and not learned from.
+    pub is_excluded: bool,
 }
 
 impl From<&str> for Term {
@@ -79,6 +89,8 @@ pub struct Summary {
     pub inadmissible: u64,
     /// Distinct phrases with spaces, the natural orders of inverted terms included.
     pub phrases: u64,
+    /// Excluded terms read. They count in no other figure.
+    pub excluded: u64,
 }
 
 /// A stored set of known phrases. A phrase's key is the keys of its words, with a space between them.
@@ -103,7 +115,12 @@ impl Lexicon {
         self.summary
     }
 
-    /// Whether a key is that of a known term.
+    /// Whether a key is that of an excluded term, and of no known one.
+    pub fn excludes(&self, key: &str) -> bool {
+        self.shards[shard_of(key)].get(key).is_some_and(|flags| !Listing(flags as u8).is_known())
+    }
+
+    /// Whether a key is that of a term, known or excluded.
     pub fn contains(&self, key: &str) -> bool {
         self.shards[shard_of(key)].contains_key(key)
     }
@@ -117,21 +134,41 @@ impl Lexicon {
         let page = self.stored.unpack_text(&format!("{shard}/{}", number / PAGE))?;
         let mut cells = page.split('\n').nth(number % PAGE).unwrap_or_default().split('\t');
         let [text, id, source] = std::array::from_fn(|_| cells.next().unwrap_or_default().into());
-        Ok(Some(Term { text, id, source }))
+        Ok(Some(Term { text, id, source, is_excluded: self.excludes(key) }))
     }
 
-    /// What `job` makes of each part of the lexicon, on all threads. The parts depend on the keys alone.
+    /// What `job` makes of each part of the known terms, on all threads. The parts depend on the keys alone.
     pub fn map_shards<T: Send>(&self, job: impl Fn(&mut Terms) -> T + Sync) -> Vec<T> {
-        self.shards.par_iter().map(|shard| job(&mut Terms(shard.stream()))).collect()
+        self.shards.par_iter().map(|shard| job(&mut Terms::new(shard, true))).collect()
+    }
+
+    /// The same for the excluded terms.
+    pub fn map_excluded<T: Send>(&self, job: impl Fn(&mut Terms) -> T + Sync) -> Vec<T> {
+        let shards = if self.summary.excluded > 0 { &self.shards[..] } else { &[] };
+        shards.par_iter().map(|shard| job(&mut Terms::new(shard, false))).collect()
     }
 }
 
 /// Some of a lexicon's terms.
-pub struct Terms<'a>(fst::map::Stream<'a>);
+pub struct Terms<'a> {
+    stream: fst::map::Stream<'a>,
+    are_known: bool,
+    key: String,
+}
 
-impl Terms<'_> {
+impl<'a> Terms<'a> {
+    fn new(shard: &'a fst::Map<Array<u8>>, are_known: bool) -> Self {
+        Self { stream: shard.stream(), are_known, key: String::new() }
+    }
+
     /// The next key, with how it is listed.
     pub fn next_term(&mut self) -> Option<(&str, Listing)> {
-        self.0.next().map(|(key, flags)| (str::from_utf8(key).unwrap_or_default(), Listing(flags as u8)))
+        loop {
+            let (key, flags) = self.stream.next()?;
+            if Listing(flags as u8).is_known() == self.are_known {
+                str::from_utf8(key).unwrap_or_default().clone_into(&mut self.key);
+                return Some((&self.key, Listing(flags as u8)));
+            }
+        }
     }
 }

@@ -23,6 +23,8 @@ pub enum Error {
     Table(#[from] medphrase_table::Error),
     #[error(transparent)]
     Decisions(#[from] medphrase_decisions::Error),
+    #[error(transparent)]
+    Lexicon(#[from] medphrase_lexicon::Error),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the output: {0}")]
@@ -37,7 +39,7 @@ pub enum Error {
     #[error("{} holds no MD5 digest; download it again, or remove it", .0.display())]
     BadSidecar(PathBuf),
     #[error("{cause}")]
-    BadInput { path: PathBuf, cause: medphrase_ingest::Error },
+    BadInput { path: PathBuf, cause: Box<medphrase_ingest::Error> },
     #[error("{0}")]
     StillBad(String),
     #[error("the name of {} is not UTF-8; rename the file", .0.display())]
@@ -98,6 +100,8 @@ pub enum SettingsError {
     UnknownKey { path: PathBuf, line: usize, key: String, nearest: String },
     #[error("{setting} is {value}, but it must be {expected}")]
     Invalid { setting: &'static str, value: String, expected: String },
+    #[error("semantic types need MRCONSO.RRF as a lexicon, with MRSTY.RRF in the same folder")]
+    NoSemanticTypes,
     #[error("no input: name MEDLINE files or folders after `run`, or set `inputs` in pipeline.toml")]
     NoInput,
 }

@@ -59,10 +59,18 @@ impl Recipe {
             Self::default().with("the format", format!("{METHOD}.{}", format.version))
         };
         match stage {
-            Ingest => Self::default().files("the input files", &snapshot.inputs),
+            Ingest => Self::default()
+                .files("the input files", &snapshot.inputs)
+                .with("skip_retracted", settings.scope.skip_retracted)
+                .setting("from_year", &settings.scope.from_year)
+                .setting("to_year", &settings.scope.to_year),
             Lexicon => format(medphrase_lexicon::FORMAT)
                 .word_rule(snapshot)
                 .files("the lexicon files", &snapshot.lexicons)
+                .files("the excluded files", &snapshot.exclusions)
+                .files("the semantic types", &snapshot.semantic_types)
+                .setting("term_column", &settings.reading.column)
+                .setting("the UMLS filters", &settings.reading.umls)
                 .after(snapshot, if snapshot.lexicons.is_empty() { &[Ingest] } else { &[] }),
             Count => Self::counting_rule(snapshot).after(snapshot, &[Ingest]),
             Index => format(medphrase_index::FORMAT)

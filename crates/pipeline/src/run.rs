@@ -47,7 +47,7 @@ pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<O
     pool.install(|| {
         judged::remember_path(&mut settings)?;
         // Wrong paths are found before the work folder is touched.
-        let [inputs, lexicons] = sources::list_all(&settings)?;
+        let [inputs, lexicons, exclusions, semantic_types] = sources::list_all(&settings)?;
         let stop_words = stop_words(&settings)?;
         let work = WorkFolder::lock(&settings.work)?;
         let mut manifest = open_manifest(&work, observer)?;
@@ -57,6 +57,8 @@ pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<O
             request: Request { folder, ..request.clone() },
             inputs: identify(&inputs, Stage::Ingest, &manifest, observer)?,
             lexicons: identify(&lexicons, Stage::Lexicon, &manifest, observer)?,
+            exclusions: identify(&exclusions, Stage::Lexicon, &manifest, observer)?,
+            semantic_types: identify(&semantic_types, Stage::Lexicon, &manifest, observer)?,
             settings,
             stop_words,
             skipped: Vec::new(),
@@ -120,7 +122,7 @@ fn run_stages_and_recover(
         match run_stages(work, manifest, snapshot, standing, until, observer) {
             Err(Error::BadInput { path, cause }) => {
                 let is_content =
-                    !matches!(cause, medphrase_ingest::Error::Source(SourceError::Unreadable { .. }));
+                    !matches!(*cause, medphrase_ingest::Error::Source(SourceError::Unreadable { .. }));
                 let input = snapshot.inputs.iter().find(|input| input.path == path).cloned();
                 let fault = Error::BadInput { path, cause };
                 let Some(input) = input else { return Err(fault) };

@@ -7,12 +7,13 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use medphrase_ingest::{md5_of, sidecar_of};
+use medphrase_lexicon::{is_umls_companion, semantic_types_beside};
 use medphrase_store::{Fingerprint, IoContext};
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Settings;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, SettingsError};
 use crate::work::{WorkFolder, decisions_beside};
 
 /// What the file system says of a file. While this stays the same, so does the file.
@@ -51,18 +52,31 @@ pub(crate) struct Listed {
     pub stamp: Stamp,
 }
 
-/// The input files and the lexicon files of a run. A list of words or decisions that lies in an input folder is no input.
-pub(crate) fn list_all(settings: &Settings) -> Result<[Vec<Listed>; 2]> {
-    let (mut inputs, lexicons) = (list(&settings.inputs)?, list(&settings.lexicon)?);
+/// A run's files of records, known terms, excluded terms and semantic types. A list of words or decisions that lies in
+/// an input folder is no input.
+pub(crate) fn list_all(settings: &Settings) -> Result<[Vec<Listed>; 4]> {
+    let (mut inputs, lexicons, exclusions) =
+        (list(&settings.inputs)?, list(&settings.lexicon)?, list(&settings.exclude)?);
+    let filtered = lexicons.iter().filter(|_| !settings.reading.umls.types.is_empty());
+    let semantic_types =
+        list(&Vec::from_iter(filtered.filter_map(|file| semantic_types_beside(&file.path))))?;
+    if semantic_types.is_empty() && !settings.reading.umls.types.is_empty() {
+        return Err(SettingsError::NoSemanticTypes.into());
+    }
     let decisions = [Some(decisions_beside(&settings.work)), settings.decisions.clone()];
-    let word_lists =
-        lexicons.iter().map(|file| &file.path).chain(&settings.stopwords).chain(decisions.iter().flatten());
+    let term_files = lexicons.iter().chain(&exclusions).map(|file| &file.path);
+    let word_lists = term_files.chain(&settings.stopwords).chain(decisions.iter().flatten());
     let word_lists: HashSet<PathBuf> = word_lists.filter_map(|path| path.canonicalize().ok()).collect();
     let is_named = |file: &Listed| settings.inputs.iter().any(|input| file.path.ends_with(input));
     inputs.retain(|file| {
         !file.path.canonicalize().is_ok_and(|path| word_lists.contains(&path)) || is_named(file)
     });
-    Ok([inputs, lexicons])
+    // Semantic types may be named beside the terms that they belong to.
+    let lexicons = match lexicons.iter().all(|file| is_umls_companion(&file.path)) {
+        true => lexicons,
+        false => lexicons.into_iter().filter(|file| !is_umls_companion(&file.path)).collect(),
+    };
+    Ok([inputs, lexicons, exclusions, semantic_types])
 }
 
 /// The files that `paths` name, in order. A folder stands for its files in the order of their names.
@@ -97,7 +111,10 @@ fn is_data(entry: &DirEntry) -> bool {
     let is_companion = name.starts_with('.')
         || name.starts_with("readme")
         || name.ends_with(".md5")
-        || name.ends_with(".html");
+        || name.ends_with(".html")
+        || name.starts_with("~$")
+        || name == "pipeline.toml"
+        || is_umls_companion(entry.path());
     !(is_companion || entry.file_type().is_dir() && WorkFolder::is_one(entry.path()))
 }
 

@@ -9,7 +9,7 @@ use crate::{Error, ROWS_SEARCHED, Row, Table};
 
 const SEPARATORS: [u8; 4] = *b"\t,;|";
 /// A row that takes more than this many bytes has run away behind a quotation mark.
-const LONGEST_ROW: usize = 32 << 20;
+const LONGEST_ROW: usize = medphrase_text::LARGEST_RECORD;
 
 /// Text that is checked as all users' text is, and whose lines all end in a line feed.
 struct Checked {

@@ -8,7 +8,7 @@ mod workbook;
 
 use std::path::{Path, PathBuf};
 
-use medphrase_text::SourceError;
+use medphrase_text::{SourceError, extension_of, plain_name};
 
 /// The header must be among this many rows.
 const ROWS_SEARCHED: usize = 50;
@@ -24,6 +24,10 @@ pub enum Error {
     Workbook { path: PathBuf, cause: String },
     #[error("{}, line {line}: a cell opens with a quotation mark that is not closed", path.display())]
     OpenQuote { path: PathBuf, line: u64 },
+    #[error("{}, line {line}: the row has more cells than the header; put a cell that holds the separator in quotation marks", path.display())]
+    Overfull { path: PathBuf, line: u64 },
+    #[error("{} inflates beyond the limit of a workbook; if it is sound, save it as CSV", .0.display())]
+    Inflation(PathBuf),
     #[error("{} has no header with {wanted}; its columns are: {}", path.display(), found.join(", "))]
     NoHeader { path: PathBuf, wanted: String, found: Vec<String> },
 }
@@ -35,11 +39,6 @@ pub struct Row {
     pub line: u64,
     /// Its cells, without padding.
     pub cells: Vec<String>,
-}
-
-/// What is the same for `Synonym of` and `synonym_of`.
-fn plain(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 impl Row {
@@ -57,8 +56,8 @@ impl Row {
 
     /// The columns in which it holds one of these names, in any letter case and spacing.
     pub fn columns(&self, names: &[&str]) -> Vec<usize> {
-        let names: Vec<String> = names.iter().map(|name| plain(name)).collect();
-        (0..self.cells.len()).filter(|&column| names.contains(&plain(&self.cells[column]))).collect()
+        let names: Vec<String> = names.iter().map(|name| plain_name(name)).collect();
+        (0..self.cells.len()).filter(|&column| names.contains(&plain_name(&self.cells[column]))).collect()
     }
 
     /// The first column of the first of these names that it holds.
@@ -75,6 +74,32 @@ pub struct Table {
     pub header: Row,
     /// The rows below that.
     pub rows: Box<dyn Iterator<Item = Result<Row, Error>> + Send>,
+}
+
+impl Table {
+    /// The next row that is not the header again. A line of text with more cells than the header has lost some
+    /// quotation marks, so which cell is which is unknown.
+    pub fn next_row(&mut self, path: &Path) -> Result<Option<Row>, Error> {
+        let header = &self.header.cells;
+        let is_header = |row: &Row| {
+            row.cells.len() == header.len()
+                && row.cells.iter().zip(header).all(|(a, b)| a.eq_ignore_ascii_case(b))
+        };
+        match self.rows.find(|row| !row.as_ref().is_ok_and(is_header)).transpose()? {
+            Some(row)
+                if self.sheet.is_none()
+                    && row.cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) =>
+            {
+                Err(Error::Overfull { path: path.to_owned(), line: row.line })
+            }
+            row => Ok(row),
+        }
+    }
+}
+
+/// Whether a file's name says that it is a table of text.
+pub fn is_named_table(path: &Path) -> bool {
+    matches!(extension_of(path).as_str(), "csv" | "tsv" | "tab")
 }
 
 /// Whether a file is a workbook, as opposed to text.

@@ -2,15 +2,23 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use calamine::{DataRef, Reader, Xlsx};
 
 use crate::{Error, ROWS_SEARCHED, Row, Table};
 
+/// The limits on a workbook's inflated bytes.
+const LARGEST: u64 = 2 << 30;
+const MOST_INFLATION: u64 = 50;
+const INFLATED_FREELY: u64 = 32 << 20;
+
 pub(crate) fn read(path: &Path, is_header: &mut dyn FnMut(&Row) -> bool) -> Result<Vec<Table>, Error> {
     let failed = |cause: &dyn Display| Error::Workbook { path: path.to_owned(), cause: cause.to_string() };
+    if !is_within_limits(path).map_err(|cause| failed(&cause))? {
+        return Err(Error::Inflation(path.to_owned()));
+    }
     let mut workbook: Xlsx<_> = calamine::open_workbook(path).map_err(|cause| failed(&cause))?;
     let mut tables = Vec::new();
     for sheet in workbook.sheet_names() {
@@ -20,6 +28,17 @@ pub(crate) fn read(path: &Path, is_header: &mut dyn FnMut(&Row) -> bool) -> Resu
         }
     }
     Ok(tables)
+}
+
+/// Inflates a workbook to nowhere, since the sizes that it states may be false.
+fn is_within_limits(path: &Path) -> io::Result<bool> {
+    let file = File::open(path)?;
+    let mut left = LARGEST.min(INFLATED_FREELY + MOST_INFLATION * file.metadata()?.len());
+    let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
+    for part in 0..archive.len() {
+        left -= io::copy(&mut archive.by_index(part)?.take(left), &mut io::sink())?;
+    }
+    Ok(left > 0)
 }
 
 /// Reads cell by cell, since one stray cell in a far corner would make a dense grid enormous.

@@ -45,6 +45,11 @@ pub fn revived_cell(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| is_live(rest)).unwrap_or(cell)
 }
 
+/// What is the same for `Synonym of` and `synonym_of`.
+pub fn plain_name(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
 /// What is the same for `Rats, Wistar` and `wistar rats`.
 pub fn heading_key(heading: &str) -> Vec<String> {
     let words =

@@ -12,14 +12,16 @@ mod source;
 mod stopwords;
 mod tokenized;
 mod tokens;
+mod xml;
 
 pub use dictionary::{Dictionary, Interner};
-pub use display::{heading_key, inert_cell, nearest, revived_cell};
+pub use display::{heading_key, inert_cell, nearest, plain_name, revived_cell};
 pub use rule::{CONNECTORS, Role, Word, WordReader, WordRule, runs};
-pub use source::{Lines, SourceError, open};
+pub use source::{LARGEST_RECORD, LONGEST_WORD, Lines, OPENING, SourceError, extension_of, open};
 pub use stopwords::StopWords;
 pub use tokenized::{BOUNDARY, Token, Tokenized, Tokenizer};
-pub use tokens::is_word;
+pub use tokens::{has_word_longer_than, is_word};
+pub use xml::{Assemble, Tag, XmlFault, XmlRecords};
 
 /// The most words that a phrase can be set to have.
 pub const MAX_WORDS: usize = 12;

@@ -11,11 +11,21 @@ use flate2::bufread::MultiGzDecoder;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const BUFFER: usize = 1 << 16;
+/// The first `fill_buf` of a file gives this many bytes, if it has them.
+pub const OPENING: usize = 1 << 16;
 const LONGEST_LINE: usize = 8 << 20;
+/// In bytes. The largest real record, with over 5,000 authors, takes about 3 MiB.
+pub const LARGEST_RECORD: usize = 32 << 20;
+/// In bytes, for a word of a text and for a whole term.
+pub const LONGEST_WORD: usize = 100_000;
+/// Past its first bytes, a gzip file may hold this many times its size. Real ones hold about ten times.
+const MOST_INFLATION: u64 = 400;
+const INFLATED_FREELY: u64 = 32 << 20;
 
 /// Why a user's file could not be read as text.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum SourceError {
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
@@ -27,8 +37,10 @@ pub enum SourceError {
     LineTooLong { path: PathBuf, line: u64 },
     #[error("{}, line {line}: there is a NUL byte, so this is not a text file", path.display())]
     Binary { path: PathBuf, line: u64 },
-    #[error("{}, line {line}: there is a tab between two cells; keep only the column of terms", path.display())]
-    Columns { path: PathBuf, line: u64 },
+    #[error("{} inflates beyond the limit of {MOST_INFLATION} times its size; if it is sound, unpack it first", path.display())]
+    Inflation { path: PathBuf },
+    #[error("{}, line {line}, column {column}: {fault}", path.display())]
+    Xml { path: PathBuf, line: u64, column: u64, fault: crate::XmlFault },
     #[error("{} is empty", path.display())]
     Empty { path: PathBuf },
     #[error("{} is a web page, perhaps a server's error page; download the file again", path.display())]
@@ -42,6 +54,8 @@ impl SourceError {
         // What the system did not report came from the decompressor.
         if cause.raw_os_error().is_some() {
             Self::Unreadable { path, cause }
+        } else if cause.kind() == io::ErrorKind::FileTooLarge {
+            Self::Inflation { path }
         } else {
             Self::Gzip { path, cause }
         }
@@ -50,25 +64,50 @@ impl SourceError {
 
 struct Counted {
     file: File,
+    read: u64,
     consumed: Arc<AtomicU64>,
 }
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.file.read(buffer)?;
+        self.read += length as u64;
         self.consumed.fetch_add(length as u64, Relaxed);
         Ok(length)
     }
+}
+
+struct Inflated {
+    decoder: MultiGzDecoder<BufReader<Counted>>,
+    made: u64,
+}
+
+impl Read for Inflated {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let file = self.decoder.get_ref();
+        if self.made > INFLATED_FREELY + MOST_INFLATION * (file.get_ref().read - file.buffer().len() as u64) {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.decoder.read(buffer).inspect(|&length| self.made += length as u64)
+    }
+}
+
+/// How a file's name ends, in lower case and before any `.gz`.
+pub fn extension_of(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension).into()
 }
 
 /// Opens a plain or gzipped file as UTF-8, and refuses a web page. The file's bytes are added to
 /// `consumed` as they are read.
 pub fn open(path: &Path, consumed: Arc<AtomicU64>) -> Result<Box<dyn BufRead + Send>, SourceError> {
     let failed = |cause| SourceError::reading(path, cause);
-    let mut file =
-        BufReader::with_capacity(BUFFER, Counted { file: File::open(path).map_err(failed)?, consumed });
+    let mut file = BufReader::with_capacity(
+        BUFFER,
+        Counted { file: File::open(path).map_err(failed)?, read: 0, consumed },
+    );
     let bytes: Box<dyn Read + Send> = if file.fill_buf().map_err(failed)?.starts_with(&GZIP_MAGIC) {
-        Box::new(MultiGzDecoder::new(file))
+        Box::new(Inflated { decoder: MultiGzDecoder::new(file), made: 0 })
     } else {
         Box::new(file)
     };
@@ -76,7 +115,7 @@ pub fn open(path: &Path, consumed: Arc<AtomicU64>) -> Result<Box<dyn BufRead + S
 
     // The start is read whole, so that callers can tell the format from their first `fill_buf`.
     let mut start = Vec::new();
-    text.by_ref().take(BUFFER as u64).read_to_end(&mut start).map_err(failed)?;
+    text.by_ref().take(OPENING as u64).read_to_end(&mut start).map_err(failed)?;
     let opening = start.trim_ascii_start().iter().take(16).map(u8::to_ascii_lowercase).collect::<Vec<_>>();
     if opening.starts_with(b"<!doctype html") || opening.starts_with(b"<html") {
         return Err(SourceError::WebPage { path: path.to_owned() });

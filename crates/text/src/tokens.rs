@@ -33,6 +33,15 @@ pub fn is_word(token: &str) -> bool {
     token.chars().next().is_some_and(is_letter_or_digit)
 }
 
+/// Whether some text holds a token of more than so many bytes.
+pub fn has_word_longer_than(bytes: usize, text: &str) -> bool {
+    let mut longest = 0;
+    if text.len() > bytes {
+        for_each_token(text, |token, _| longest = longest.max(token.len()));
+    }
+    longest > bytes
+}
+
 const ASCII_WORD: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0);
     while byte < 128 {

@@ -99,7 +99,7 @@ impl List {
         found.extend(ranked.iter().take(SHOWN).map(|&(_, term)| (spell(term).join(" "), is_broader(term))));
         let mut terms = Vec::<KnownTerm>::new();
         for (key, broader) in found.into_iter().take(SHOWN) {
-            if let Some(Term { text, id, source }) =
+            if let Some(Term { text, id, source, .. }) =
                 self.lexicon.term(&key)?.filter(|term| terms.iter().all(|shown| shown.term != term.text))
             {
                 terms.push(KnownTerm { term: text, id, source, broader });

@@ -9,7 +9,9 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use medphrase_features::Source;
+use medphrase_ingest::Scope;
 use medphrase_learn::Method;
+use medphrase_lexicon::{Reading, UmlsFilter};
 use medphrase_tagger::{AnswerFormat, Bridge, CoarseMap};
 use medphrase_text::MAX_WORDS;
 use serde::{Deserialize, Serialize};
@@ -58,6 +60,9 @@ pub struct Request {
 pub struct Settings {
     pub(crate) inputs: Vec<PathBuf>,
     pub(crate) lexicon: Vec<PathBuf>,
+    pub(crate) exclude: Vec<PathBuf>,
+    pub(crate) reading: Reading,
+    pub(crate) scope: Scope,
     /// The work folder.
     pub work: PathBuf,
     /// The file of decisions, unless it is the one beside the work folder.
@@ -132,9 +137,24 @@ impl Request {
             within("memory", memory, LEAST_MEMORY.., "at least 64M; write a unit, as in 512M or 2G")?.0;
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let threads = within("threads", given.threads.unwrap_or_else(cores), 1..=4096, "from 1 to 4096")?;
+        let umls = UmlsFilter {
+            languages: given.umls_language.unwrap_or_default(),
+            sources: given.umls_source.unwrap_or_default(),
+            types: given.umls_type.unwrap_or_default(),
+            suppressed: given.umls_suppressed.unwrap_or_default(),
+        };
+        let year = |name, year: Option<u16>, least: u16| {
+            year.map(|year| within(name, year, least..=9999, &format!("a year of four digits, from {least}")))
+                .transpose()
+        };
+        let from_year = year("from_year", given.from_year, 1000)?;
+        let to_year = year("to_year", given.to_year, from_year.unwrap_or(1000))?;
         Ok(Settings {
             inputs: given.inputs.unwrap_or_default(),
             lexicon: given.lexicon.unwrap_or_default(),
+            exclude: given.exclude.unwrap_or_default(),
+            reading: Reading { column: given.term_column, umls },
+            scope: Scope { skip_retracted: given.skip_retracted.unwrap_or(false), from_year, to_year },
             work: given.work.unwrap_or_else(|| self.folder.join("work")),
             decisions: given.decisions,
             profile,

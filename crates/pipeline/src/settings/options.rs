@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 use medphrase_features::Source;
 use medphrase_learn::Method;
+use medphrase_lexicon::Suppressed;
 use medphrase_tagger::{AnswerFormat, CoarseMap};
 use medphrase_text::{Lines, nearest};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -38,6 +39,19 @@ options! {
     inputs: Vec<PathBuf>,
     #[serde(deserialize_with = "one_or_many")]
     lexicon: Vec<PathBuf>,
+    #[serde(deserialize_with = "one_or_many")]
+    exclude: Vec<PathBuf>,
+    term_column: String,
+    #[serde(deserialize_with = "one_or_many")]
+    umls_language: Vec<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    umls_source: Vec<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    umls_type: Vec<String>,
+    umls_suppressed: Suppressed,
+    skip_retracted: bool,
+    from_year: u16,
+    to_year: u16,
     work: PathBuf,
     decisions: PathBuf,
     skip_bad_files: bool,
@@ -64,16 +78,18 @@ options! {
     coarse_tags: CoarseMap,
 }
 
-fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<PathBuf>>, D::Error> {
+fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<Vec<T>>, D::Error> {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a path or a list of paths")]
-    enum Paths {
-        One(PathBuf),
-        Many(Vec<PathBuf>),
+    #[serde(untagged, expecting = "expected a string or a list of strings")]
+    enum Items<T> {
+        One(T),
+        Many(Vec<T>),
     }
-    Ok(Some(match Paths::deserialize(deserializer)? {
-        Paths::One(path) => vec![path],
-        Paths::Many(paths) => paths,
+    Ok(Some(match Items::deserialize(deserializer)? {
+        Items::One(item) => vec![item],
+        Items::Many(items) => items,
     }))
 }
 
@@ -100,7 +116,7 @@ impl Options {
 
     /// Makes relative paths start at `folder`.
     pub(super) fn anchored(mut self, folder: &Path) -> Self {
-        let lists = self.inputs.iter_mut().chain(&mut self.lexicon).flatten();
+        let lists = self.inputs.iter_mut().chain(&mut self.lexicon).chain(&mut self.exclude).flatten();
         for path in lists.chain(&mut self.work).chain(&mut self.decisions).chain(&mut self.stopwords) {
             *path = folder.join(&path);
         }

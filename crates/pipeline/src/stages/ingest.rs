@@ -24,22 +24,26 @@ pub(super) fn ingest(job: &Job) -> Result<Product> {
         medphrase_ingest::ingest(&input.path, &segment, input.checksum, helpers, &advance).map_err(|cause| {
             match cause {
                 medphrase_ingest::Error::Store(ours) => Error::Store(ours),
-                cause => Error::BadInput { path: input.path.clone(), cause },
+                cause => Error::BadInput { path: input.path.clone(), cause: cause.into() },
             }
         })
     })?;
 
     let corpus = job.corpus()?;
     let read: u64 = corpus.members().iter().map(|member| u64::from(member.segment.records())).sum();
-    let (live, superseded) = (corpus.records(), read - corpus.records());
+    let (live, left_out) = (corpus.records(), corpus.left_out());
+    let superseded = read - live - left_out;
     let mut summary = format!("{} from {}", counted(live, "record"), counted(inputs.len() as u64, "file"));
     if superseded > 0 {
         summary += &format!(", and {} revised or deleted", thousands(superseded));
     }
+    if left_out > 0 {
+        summary += &format!("; {} left out for their year or as retracted", thousands(left_out));
+    }
     Ok(Product {
         files: inputs.iter().map(|input| segment_name(input.checksum)).collect(),
         summary,
-        figures: json!({"files": inputs.len(), "files_parsed": unread.len(), "records": live, "superseded": superseded}),
+        figures: json!({"files": inputs.len(), "files_parsed": unread.len(), "records": live, "superseded": superseded, "left_out": left_out}),
         list: None,
     })
 }

@@ -82,6 +82,7 @@ fn describe_run(job: &Job, export: &StageRecord, list: Fingerprint) -> Value {
         "finished": format!("{:.0}", jiff::Timestamp::now()),
         "inputs": Vec::from_iter(snapshot.inputs.iter().map(file)),
         "lexicons": Vec::from_iter(snapshot.lexicons.iter().map(file)),
+        "exclusions": Vec::from_iter(snapshot.exclusions.iter().map(file)),
         "skipped": Vec::from_iter(skipped),
         "settings": snapshot.settings,
         "stages": Vec::from_iter(stages),

@@ -102,6 +102,7 @@ fn select(job: &Job, blocks: &[LiveBlock]) -> Result<Selection> {
     if is_sampled {
         selection.sample_around_known(scan, job.budget())?;
     }
+    selection.exclude(&index, &lexicon);
     if found == selection.candidates.len() {
         return Err(Error::NothingUnknown(found));
     }

@@ -78,7 +78,8 @@ pub fn explain(work: &Path, phrase: &str) -> Result<Explanation> {
     let products = ranked.or_else(|_| Products::through(Stage::Index, &work, &manifest))?;
     let (index, words) = (products.index()?, products.snapshot.word_rule().read_phrase(phrase));
     let key = words.iter().map(|(_, key)| key.as_str()).collect::<Vec<_>>().join(" ");
-    let known = products.lexicon()?.contains(&key);
+    let lexicon = products.lexicon()?;
+    let (is_excluded, known) = (lexicon.excludes(&key), lexicon.contains(&key) && !lexicon.excludes(&key));
     let mut explanation = Explanation { phrase: phrase.trim().into(), known, key, ..Default::default() };
 
     let Some(row) = index.find_key(&explanation.key) else {
@@ -95,8 +96,12 @@ pub fn explain(work: &Path, phrase: &str) -> Result<Explanation> {
     }
     let table = products.table()?;
     let Some((group, position)) = table.locate(row)? else {
-        let reason =
-            "it is in none of the sentences sampled for the known terms; --candidates all would rank it";
+        let reason = match is_excluded {
+            true => "it is an excluded term",
+            false => {
+                "it is in none of the sentences sampled for the known terms; --candidates all would rank it"
+            }
+        };
         explanation.reason = Some(reason.into());
         return Ok(explanation);
     };

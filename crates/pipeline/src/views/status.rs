@@ -90,7 +90,7 @@ fn today(work: &WorkFolder, latest: &Snapshot, manifest: &Manifest) -> Result<Sn
         md5: None,
     };
     let identify = |file: &Listed| known.get(file).cloned().unwrap_or_else(|| touched(file));
-    let [inputs, lexicons]: [Vec<Source>; 2] =
+    let [inputs, lexicons, exclusions, semantic_types]: [Vec<Source>; 4] =
         sources::list_all(&settings)?.map(|files| files.iter().map(identify).collect());
     let is_same = |Skipped { source, .. }: &Skipped, input: &Source| {
         source.path == input.path && source.stamp == input.stamp
@@ -109,6 +109,8 @@ fn today(work: &WorkFolder, latest: &Snapshot, manifest: &Manifest) -> Result<Sn
         request: latest.request.clone(),
         inputs: Vec::into_iter(inputs).filter(|input| !is_skipped(input)).collect(),
         lexicons,
+        exclusions,
+        semantic_types,
         stop_words: run::stop_words(&settings)?,
         settings,
         stages: Default::default(),

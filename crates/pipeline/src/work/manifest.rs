@@ -55,6 +55,9 @@ pub(crate) struct Snapshot {
     pub inputs: Vec<Source>,
     pub skipped: Vec<Skipped>,
     pub lexicons: Vec<Source>,
+    pub exclusions: Vec<Source>,
+    /// The files of UMLS semantic types that the lexicons are filtered by.
+    pub semantic_types: Vec<Source>,
     /// In alphabetical order, with spaces between them.
     pub stop_words: String,
     /// The fingerprint of the decisions that were in force, and how many they were.
@@ -117,7 +120,10 @@ impl Manifest {
 
     pub fn known_sources(&self) -> KnownSources<'_> {
         KnownSources::new(self.snapshots().rev().flat_map(|run| {
-            run.inputs.iter().chain(&run.lexicons).chain(run.skipped.iter().map(|skipped| &skipped.source))
+            [&run.inputs, &run.lexicons, &run.exclusions, &run.semantic_types]
+                .into_iter()
+                .flatten()
+                .chain(run.skipped.iter().map(|skipped| &skipped.source))
         }))
     }
 }

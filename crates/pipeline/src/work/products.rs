@@ -47,7 +47,7 @@ impl<'a> Products<'a> {
 
     pub fn corpus(&self) -> Result<Corpus> {
         let segments = self.snapshot.distinct_inputs().into_iter().map(|input| self.segment(input.checksum));
-        Ok(Corpus::new(segments.collect::<Result<_>>()?)?)
+        Ok(Corpus::new(segments.collect::<Result<_>>()?)?.within(self.snapshot.settings.scope)?)
     }
 
     pub fn lexicon(&self) -> Result<Lexicon> {
@@ -78,7 +78,7 @@ impl<'a> Products<'a> {
         Ok(Catalogue::open(&self.main_file(Stage::Export)?)?)
     }
 
-    /// What people call a record: its PMID, or its text file's name and its line there.
+    /// What people call a record: its PMID, or its file's name and its line there.
     pub fn record_id(&self, segment: Fingerprint, record: &medphrase_ingest::RecordInfo) -> String {
         if record.version > 0 {
             return record.id.to_string();

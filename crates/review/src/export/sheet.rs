@@ -71,7 +71,10 @@ pub(super) fn write(
                 Cell::Text(text) | Cell::Link(text) => inert_cell(&text),
             };
             each(&mut |dossier| {
-                Ok(table.write_record(cells(dossier).map(spell)).trying_to("write", path)?)
+                Ok(table
+                    .write_record(cells(dossier).map(spell))
+                    .map_err(cause_of)
+                    .trying_to("write", path)?)
             })?;
             Ok(table.flush().trying_to("write", path)?)
         }
@@ -107,4 +110,12 @@ fn fill_row(sheet: &mut Worksheet, row: u32, dossier: &Dossier) -> Result<(), Xl
         }?;
     }
     Ok(())
+}
+
+/// The system's own error, which tells a closed pipe from a full disk.
+fn cause_of(error: csv::Error) -> std::io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(cause) => cause,
+        other => std::io::Error::other(format!("{other:?}")),
+    }
 }

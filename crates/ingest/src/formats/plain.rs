@@ -5,14 +5,11 @@ use std::path::Path;
 
 use medphrase_text::Lines;
 
+use super::Emit;
 use crate::Error;
 use crate::record::{Entry, Record};
 
-pub(crate) fn read(
-    reader: impl BufRead,
-    path: &Path,
-    emit: &mut dyn FnMut(Entry) -> Result<(), Error>,
-) -> Result<(), Error> {
+pub(super) fn read(reader: impl BufRead, path: &Path, emit: Emit) -> Result<(), Error> {
     let mut lines = Lines::new(reader, path);
     while let Some((id, line)) = lines.next_line()? {
         if !line.trim().is_empty() {

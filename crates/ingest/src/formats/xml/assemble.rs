@@ -1,0 +1,108 @@
+//! Turns XML events into records.
+
+use std::mem::take;
+
+use medphrase_text::{Assemble, BOUNDARY, Tag, XmlFault};
+
+use super::path::{Element, Field};
+use crate::record::{Entry, Key, Record};
+
+#[derive(Default)]
+pub(super) struct Assembler {
+    open: Vec<Element>,
+    record: Record,
+    key: Option<Key>,
+    book_title: String,
+    /// The text of the open field.
+    text: String,
+    /// The `Version` of the open `PMID`.
+    version: String,
+    /// Where in `text` the last bold stretch ended.
+    bold_end: Option<usize>,
+}
+
+impl Assemble for Assembler {
+    type Record = Entry;
+
+    fn start(&mut self, tag: Tag) -> Result<(), XmlFault> {
+        let mut element = Element::child(self.open.last().copied(), tag.name())
+            .ok_or_else(|| XmlFault::Unexpected { found: tag.name().into(), wanted: "MEDLINE records" })?;
+        match element {
+            Element::Field(Field::Pmid | Field::DeletedPmid) => {
+                self.version = tag.attribute("Version")?.unwrap_or_else(|| "1".into());
+            }
+            Element::OtherAbstract if tag.attribute("Language")?.is_some_and(|code| !is_english(&code)) => {
+                element = Element::Ignored;
+            }
+            Element::Bold if self.bold_end.is_some_and(|end| self.text[end..].trim().is_empty()) => {
+                self.text.push(BOUNDARY);
+            }
+            Element::Math => self.text.push(BOUNDARY),
+            _ => {}
+        }
+        self.open.push(element);
+        Ok(())
+    }
+
+    fn end(&mut self) -> Result<Option<Entry>, XmlFault> {
+        match self.open.pop() {
+            Some(Element::Field(field)) => return self.end_field(field),
+            Some(Element::Citation) => return self.end_record().map(Some),
+            Some(Element::Bold) => self.bold_end = Some(self.text.len()),
+            Some(Element::Math) => self.text.push(BOUNDARY),
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn text(&mut self, text: &str) -> Result<(), XmlFault> {
+        match self.open.last() {
+            Some(element) if element.holds_text() => self.text.push_str(text),
+            Some(Element::Set) if !text.trim().is_empty() => {
+                return Err(XmlFault::StrayText);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl Assembler {
+    fn end_field(&mut self, field: Field) -> Result<Option<Entry>, XmlFault> {
+        self.bold_end = None;
+        let mut deletion = None;
+        match field {
+            Field::Pmid => self.key = Some(self.parse_key()?),
+            Field::DeletedPmid => deletion = Some(Entry::Deletion(self.parse_key()?)),
+            Field::Title => self.record.title.clone_from(&self.text),
+            Field::BookTitle => self.book_title.clone_from(&self.text),
+            Field::Section => self.record.sections.push(self.text.clone()),
+            Field::Date => self.record.date(&self.text),
+            Field::Annotation(kind) => self.record.annotate(kind, &self.text.replace(BOUNDARY, "")),
+        }
+        self.text.clear();
+        Ok(deletion)
+    }
+
+    fn parse_key(&self) -> Result<Key, XmlFault> {
+        let bad = |text: &str| XmlFault::Invalid { found: text.into(), wanted: "PMID or version" };
+        let version = self.version.trim().parse().ok().filter(|&version| version > 0);
+        let version = version.ok_or_else(|| bad(&self.version))?;
+        self.text.trim().parse().ok().and_then(|pmid| Key::new(pmid, version)).ok_or_else(|| bad(&self.text))
+    }
+
+    fn end_record(&mut self) -> Result<Entry, XmlFault> {
+        let key = self.key.take().ok_or(XmlFault::Lacks("PMID"))?;
+        let mut record = Record { id: key.pmid(), version: key.version(), ..take(&mut self.record) };
+        let book_title = take(&mut self.book_title);
+        if record.title.is_empty() {
+            record.title = book_title;
+        }
+        Ok(Entry::Record(record.cleaned()))
+    }
+}
+
+fn is_english(code: &str) -> bool {
+    ["eng", "en", ""].iter().any(|english| code.eq_ignore_ascii_case(english))
+}

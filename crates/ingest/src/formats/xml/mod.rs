@@ -1,0 +1,21 @@
+//! MEDLINE XML, as a stream of records and deletions.
+
+mod assemble;
+mod path;
+
+use std::io::BufRead;
+use std::path::Path;
+
+use medphrase_text::XmlRecords;
+
+use self::assemble::Assembler;
+use super::Emit;
+use crate::Error;
+
+pub(super) fn read(source: impl BufRead, path: &Path, emit: Emit) -> Result<(), Error> {
+    let mut records = XmlRecords::new(source, path, Assembler::default());
+    while let Some(entry) = records.next_record()? {
+        emit(entry)?;
+    }
+    Ok(())
+}

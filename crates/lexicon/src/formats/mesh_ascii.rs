@@ -1,0 +1,30 @@
+//! MeSH's ASCII files of descriptors, qualifiers and supplementary records.
+
+use std::mem::take;
+use std::path::Path;
+
+use super::stanza::Stanza;
+use super::{Step, Text};
+
+pub(super) const NEW_RECORD: &str = "*NEWRECORD";
+
+pub(super) fn read(mut lines: Text, path: &Path) -> Step {
+    let (path, mut record) = (path.to_owned(), Stanza::default());
+    Box::new(move |terms| {
+        let Some((number, line)) = lines.next_line()? else {
+            terms.extend(take(&mut record).into_terms("MeSH"));
+            return Ok(false);
+        };
+        match line.split_once('=').map(|(name, value)| (name.trim(), value)) {
+            Some(("MH" | "ENTRY" | "PRINT ENTRY" | "NM" | "SY" | "SH" | "QX", value)) => {
+                record.add(value.split('|').next().unwrap_or(value).into())
+            }
+            Some(("UI", id)) => record.id = id.into(),
+            None if line.trim_start_matches('\u{feff}').trim() == NEW_RECORD => {
+                terms.extend(take(&mut record).into_terms("MeSH"))
+            }
+            _ => {}
+        }
+        record.check_size(&path, number).map(|()| true)
+    })
+}

@@ -1,0 +1,159 @@
+//! UMLS's `MRCONSO.RRF`, and `MRSTY.RRF` for its semantic types.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use medphrase_text::{Lines, extension_of, nearest};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Step, Text};
+use crate::{Error, Term};
+
+/// How many of a column's values are kept, to suggest one in place of a typing slip.
+const VALUES_KEPT: usize = 1000;
+
+/// What becomes of the strings that UMLS marks as obsolete or misleading.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Suppressed {
+    /// They are neither positives nor new.
+    #[default]
+    Exclude,
+    /// They are known terms like any other.
+    Keep,
+    /// They are not read.
+    Drop,
+}
+
+/// Which rows count. Values are in any letter case.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UmlsFilter {
+    /// Their languages, or none for English.
+    pub languages: Vec<String>,
+    /// Their source vocabularies, or none for all.
+    pub sources: Vec<String>,
+    /// The identifiers or names of their concepts' semantic types, or none for all.
+    pub types: Vec<String>,
+    /// What becomes of suppressed ones.
+    pub suppressed: Suppressed,
+}
+
+fn has_name(path: &Path, start: &str) -> bool {
+    path.file_name().unwrap_or_default().to_string_lossy().to_uppercase().starts_with(start)
+}
+
+/// Whether a file is one of the others in a UMLS folder.
+pub fn is_umls_companion(path: &Path) -> bool {
+    extension_of(path) == "rrf"
+        && ["MR", "AMBIG"].iter().any(|start| has_name(path, start))
+        && !has_name(path, "MRCONSO")
+}
+
+/// The file of semantic types in the same folder as a file of terms.
+pub fn semantic_types_beside(path: &Path) -> Option<PathBuf> {
+    let files =
+        std::path::absolute(path).ok()?.parent()?.read_dir().ok()?.flatten().map(|entry| entry.path());
+    files.filter(|file| has_name(file, "MRSTY") && extension_of(file) == "rrf").min()
+}
+
+/// The fields of a line, if it has just so many, each closed by a bar.
+fn fields<const N: usize>(line: &str) -> Option<[&str; N]> {
+    let line = line.trim_start_matches('\u{feff}').trim();
+    let (mut bars, mut start, mut fields) =
+        (line.bytes().enumerate().filter(|&(_, byte)| byte == b'|'), 0, [""; N]);
+    for field in &mut fields {
+        let end = bars.next()?.0;
+        (*field, start) = (&line[start..end], end + 1);
+    }
+    (start == line.len()).then_some(fields)
+}
+
+pub(super) fn is_row(line: &str) -> bool {
+    fields::<18>(line).is_some()
+}
+
+/// Values that the user asked for. Each must be met, or it was mistyped.
+struct Wanted {
+    what: &'static str,
+    values: Vec<(String, bool)>,
+    others: BTreeSet<String>,
+}
+
+impl Wanted {
+    fn new(what: &'static str, values: &[String]) -> Self {
+        Self {
+            what,
+            values: values.iter().map(|value| (value.trim().into(), false)).collect(),
+            others: BTreeSet::new(),
+        }
+    }
+
+    fn admits(&mut self, value: &str) -> bool {
+        let matches = self.values.iter_mut().filter(|(wanted, _)| wanted.eq_ignore_ascii_case(value));
+        let is_admitted = matches.map(|(_, is_met)| *is_met = true).count() > 0 || self.values.is_empty();
+        if !is_admitted && self.others.len() < VALUES_KEPT && !self.others.contains(value) {
+            self.others.insert(value.into());
+        }
+        is_admitted
+    }
+
+    fn check(&self, path: &Path) -> Result<(), Error> {
+        let Some((wanted, _)) = self.values.iter().find(|(_, is_met)| !is_met) else { return Ok(()) };
+        let nearest = nearest(wanted, self.others.iter().map(String::as_str)).map(String::from);
+        Err(Error::NoSuchValue { path: path.to_owned(), what: self.what, wanted: wanted.clone(), nearest })
+    }
+}
+
+/// The hashes of the concepts that have one of some semantic types.
+fn concepts_of(types: &[String], beside: &Path) -> Result<HashSet<u64>, Error> {
+    let path = semantic_types_beside(beside).ok_or_else(|| Error::NoSemanticTypes(beside.to_owned()))?;
+    let (mut lines, mut wanted, mut concepts) =
+        (Lines::open(&path)?, Wanted::new("semantic type", types), HashSet::new());
+    while let Some((number, line)) = lines.next_line()? {
+        match fields(line) {
+            Some([concept, id, _, name, _, _]) => concepts
+                .extend((wanted.admits(id) | wanted.admits(name)).then(|| xxh3_64(concept.as_bytes()))),
+            None if line.trim().is_empty() => {}
+            None => {
+                return Err(Error::Line {
+                    path,
+                    line: number,
+                    fault: "this is not a row of MRSTY.RRF, with 6 fields; was the file cut short?",
+                });
+            }
+        }
+    }
+    wanted.check(&path).map(|()| concepts)
+}
+
+pub(super) fn read(mut lines: Text, path: &Path, filter: &UmlsFilter) -> Result<Step, Error> {
+    let concepts = (!filter.types.is_empty()).then(|| concepts_of(&filter.types, path)).transpose()?;
+    let english = ["ENG".to_owned()];
+    let mut languages =
+        Wanted::new("language", if filter.languages.is_empty() { &english } else { &filter.languages });
+    let (mut sources, suppressed, path) =
+        (Wanted::new("source", &filter.sources), filter.suppressed, path.to_owned());
+    Ok(Box::new(move |terms| {
+        let Some((number, line)) = lines.next_line()? else {
+            return languages.check(&path).and(sources.check(&path)).map(|()| false);
+        };
+        let Some([concept, language, .., source, _, _, text, _, mark, _]) = fields::<18>(line) else {
+            let fault = "this is not a row of MRCONSO.RRF, with 18 fields; was the file cut short?";
+            return if line.trim().is_empty() {
+                Ok(true)
+            } else {
+                Err(Error::Line { path: path.clone(), line: number, fault })
+            };
+        };
+        let is_suppressed = !matches!(mark, "N" | "n" | "");
+        if languages.admits(language) & sources.admits(source)
+            && concepts.as_ref().is_none_or(|concepts| concepts.contains(&xxh3_64(concept.as_bytes())))
+            && !(is_suppressed && suppressed == Suppressed::Drop)
+        {
+            let is_excluded = is_suppressed && suppressed == Suppressed::Exclude;
+            terms.push(Term { text: text.into(), id: concept.into(), source: source.into(), is_excluded });
+        }
+        Ok(true)
+    }))
+}

@@ -1,0 +1,1 @@
+<DescriptorRecordSet><DescriptorRecord><DescriptorUI>D1</DescriptorUI><ConceptList><Concept><TermList><Term><String>a &amp; é</String></Term></TermList></Concept></ConceptList></DescriptorRecord></DescriptorRecordSet>

@@ -1,0 +1,119 @@
+//! Records in formats other than XML, and the choice of records.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, gzip, record, set};
+
+fn texts(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().unwrap().iter().map(|item| item.as_str().unwrap())
+}
+
+fn tagged(record: &Value) -> String {
+    let mut lines =
+        format!("\r\nPMID- {}\r\nDP  - {} Jan\r\n", record["id"].as_str().unwrap(), record["year"]);
+    let mut add = |tag: &str, value: &str| {
+        let words = Vec::from_iter(value.split(' '));
+        lines += &format!(
+            "{tag:4}- {}\r\n",
+            Vec::from_iter(words.chunks(7).map(|line| line.join(" "))).join(" \r\n      ")
+        );
+    };
+    for (tag, name) in [("TI", "title"), ("AB", "abstract"), ("JT", "journal")] {
+        record[name].as_str().into_iter().for_each(|value| add(tag, value));
+    }
+    texts(&record["headings"]).for_each(|heading| add("MH", &format!("*{heading}/therapy")));
+    texts(&record["chemicals"]).for_each(|name| add("RN", &format!("0 ({name})")));
+    texts(&record["keywords"]).for_each(|keyword| add("OT", keyword));
+    texts(&record["publication_types"]).for_each(|name| add("PT", name));
+    lines
+}
+
+fn row(record: &Value) -> String {
+    let cell = |value: &Value| match value {
+        Value::Array(_) => Vec::from_iter(texts(value)).join("; "),
+        Value::String(text) => text.replace('"', "\"\""),
+        Value::Null => String::new(),
+        number => number.to_string(),
+    };
+    Vec::from_iter(record.as_object().unwrap().values().map(|value| format!("\"{}\"", cell(value)))).join(";")
+        + "\n"
+}
+
+#[test]
+fn the_same_records_in_any_mix_of_formats_give_the_same_list() {
+    let desk = Desk::new();
+    desk.ok("run sample.xml");
+    let records = desk.documents("work");
+    let header = "PMID;Title;Abstract;Version;Publication Year;Journal/Book;MeSH terms;Chemicals;Keywords;Publication Types";
+    desk.write("mixed/a.txt", String::from_iter(records[..80].iter().map(tagged)));
+    desk.write(
+        "mixed/b.jsonl.gz",
+        gzip(String::from_iter(records[70..160].iter().map(|record| format!("{record}\n\n")))),
+    );
+    desk.write(
+        "mixed/c.csv",
+        format!("\u{feff}Search results\n\n{header}\n{}", String::from_iter(records[160..].iter().map(row))),
+    );
+    desk.ok("run mixed --work other");
+    assert_eq!(desk.documents("other"), records);
+    assert!(desk.list("other") == desk.list("work"));
+}
+
+#[test]
+fn tagged_text_is_read_by_its_rules() {
+    let desk = Desk::new();
+    desk.write("a.nbib", "PMID- 7\nTI  - One\n      \n      MH  - two\nAB  - AIM: To see. RESULTS: Seen\nOAB - Gesehen\nOABL- ger\n");
+    desk.write("b.jsonl", "{\"text\": \"No id.\"}\n{\"pmid\": 8.0, \"abstract\": [\"A\", \"B\"]}\n{\"id\": \"x\", \"Title\": \"Nor here.\"}");
+    desk.ok("run a.nbib b.jsonl --until ingest");
+    let found = Value::from_iter(
+        desk.documents("work")
+            .iter()
+            .map(|record| json!([record["id"], record["title"], record["abstract"]])),
+    );
+    assert_eq!(
+        found,
+        json!([
+            ["7", "One MH - two", "To see. Seen"],
+            ["b.jsonl:1", "", "No id."],
+            ["8", "", "A B"],
+            ["b.jsonl:3", "Nor here.", ""]
+        ])
+    );
+    for (name, text, fault) in [
+        ("c.nbib", "PMID- 7\nTI  - One\nand two\n", "line 3"),
+        ("c.jsonl", "{\"title\": \"One\"}\n{\"title\": \"Tw", "line 2"),
+        ("d.jsonl", "{\"body\": \"One\"}", "only: body"),
+        ("c.csv", "PMID,Title\nabc,One\n", "line 2: `abc`"),
+        ("d.csv", "PMID,Authors\n1,None\n", "`PMID`, `Authors`"),
+    ] {
+        desk.write(name, text);
+        desk.fails(&format!("run {name}"), 1, &[name, fault]);
+    }
+}
+
+#[test]
+fn years_and_retractions_narrow_the_corpus_as_if_the_rest_were_absent() {
+    let desk = Desk::new();
+    let article = "<ArticleTitle>A zebra lantern, a zebra lantern, a zebra lantern</ArticleTitle>\
+        <Journal><JournalIssue><PubDate><Year>2010</Year></PubDate></JournalIssue></Journal>\
+        <PublicationTypeList><PublicationType>Retracted Publication</PublicationType></PublicationTypeList>";
+    desk.write(
+        "more.xml",
+        set(&(record(1, article, "") + &record(2, "<ArticleTitle>Undated</ArticleTitle>", ""))),
+    );
+    desk.ok("run sample.xml more.xml --until index");
+    let is_wanted = |record: &&Value| {
+        record["id"] != "1" && record["year"].as_u64().is_some_and(|year| (2001..=2020).contains(&year))
+    };
+    desk.write(
+        "wanted.jsonl",
+        String::from_iter(
+            desk.documents("work").iter().filter(is_wanted).map(|record| format!("{record}\n")),
+        ),
+    );
+    desk.ok("run sample.xml more.xml --skip-retracted --from-year 2001 --to-year 2020");
+    desk.ok("run wanted.jsonl --work fresh");
+    assert_eq!(desk.figure("work", "ingest", "files_parsed"), 0);
+    assert!(desk.list("work") == desk.list("fresh") && !desk.list("work").contains("zebra"));
+    desk.fails("run sample.xml --from-year 2020 --to-year 2001", 2, &["to_year"]);
+}

@@ -1,0 +1,71 @@
+"""The samples of real formats, against counts that Python makes of them."""
+
+import re
+import subprocess
+from xml.etree import ElementTree
+
+import openpyxl
+import pytest
+from harness import BINARY, SAMPLE, SHARED, documents, list_of, run, stages
+
+TERMS, RECORDS = SHARED / "data/lexicon-formats", SHARED / "data/medline-formats"
+
+
+def terms_of(path):
+    text = path.read_text(encoding="utf-8")
+    if path.suffix == ".xml":
+        return [
+            term.text for term in ElementTree.fromstring(text).iterfind("*/ConceptList/Concept/TermList/Term/String")
+        ]
+    if path.suffix == ".bin":
+        return re.findall(r"^(?:MH|ENTRY|PRINT ENTRY) = ([^|\n]*)", text, re.M)
+    stanzas = [part for part in text.split("\n[") if part.startswith("Term]") and "is_obsolete: true" not in part]
+    return [
+        name or synonym for name, synonym in re.findall(r'^name: (.*)|^synonym: "(.*)" EXACT', "\n".join(stanzas), re.M)
+    ]
+
+
+def figures(work, lexicon):
+    run(work, SAMPLE, "--lexicon", lexicon, "--until", "lexicon")
+    return stages(work)["lexicon"]["figures"]
+
+
+@pytest.mark.parametrize(
+    "name", ["mesh-ascii-descriptors.bin", "mesh-desc-samples.xml", "mesh-supp-samples.xml", "pathway.obo"]
+)
+def test_a_vocabulary_gives_what_the_list_of_its_terms_gives(name, tmp_path):
+    (plain := tmp_path / "terms.txt").write_text("\n".join(terms := terms_of(TERMS / name)), encoding="utf-8")
+    found = figures(tmp_path / "work", TERMS / name)
+    assert found["read"] == len(terms) > 20
+    assert found == figures(tmp_path / "work", plain)
+
+
+def test_the_file_that_is_cut_short_is_refused(tmp_path):
+    command = [BINARY, "run", SAMPLE, "--lexicon", TERMS / "mesh-desc2015-TRUNCATED.xml"]
+    outcome = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert outcome.returncode == 1 and "cut short" in outcome.stderr
+
+
+@pytest.mark.parametrize(("name", "count"), [("citations.nbib", 92), ("biopython_pubmed_result2.txt", 4)])
+def test_tagged_text_has_its_records_and_titles(name, count, tmp_path):
+    text = re.sub(r" *\n {6}", " ", (RECORDS / name).read_text(encoding="utf-8"))
+    expected = dict(re.findall(r"^PMID- (\d+)$.*?^TI  - (.*?)$", text, re.M | re.S))
+    run(tmp_path, RECORDS / name, "--until", "ingest")
+    assert stages(tmp_path)["ingest"]["figures"]["records"] == len(expected)
+    assert text.count("PMID- ") == count
+    found = {record["id"]: record["title"] for record in documents(tmp_path)}
+    assert found == {
+        pmid: " ".join(title.replace(" (author's transl)", "").split()) for pmid, title in expected.items()
+    }
+
+
+@pytest.mark.parametrize("top", [[["My terms"], [], ["ID", "Label"]], []])
+def test_a_workbook_of_terms_gives_the_list_of_its_terms(top, tmp_path):
+    run(tmp_path / "plain", SAMPLE)
+    records, book = documents(tmp_path / "plain"), openpyxl.Workbook()
+    terms = {term for record in records for term in record["headings"] + record["chemicals"]}
+    for row in top + [[number, term] if top else [term] for number, term in enumerate(terms)]:
+        book.active.append(row)
+    book.save(tmp_path / "terms.xlsx")
+    run(tmp_path / "book", SAMPLE, "--lexicon", tmp_path / "terms.xlsx")
+    assert list_of(tmp_path / "book").read_bytes() == list_of(tmp_path / "plain").read_bytes()
