@@ -52,7 +52,10 @@ fn the_same_records_in_any_mix_of_formats_give_the_same_list() {
     );
     desk.write(
         "mixed/c.csv",
-        format!("\u{feff}Search results\n\n{header}\n{}", String::from_iter(records[160..].iter().map(row))),
+        format!(
+            "\u{feff}Title:;My search\n\n{header}\n{}",
+            String::from_iter(records[160..].iter().map(row))
+        ),
     );
     desk.ok("run mixed --work other");
     assert_eq!(desk.documents("other"), records);
@@ -84,11 +87,23 @@ fn tagged_text_is_read_by_its_rules() {
         ("c.jsonl", "{\"title\": \"One\"}\n{\"title\": \"Tw", "line 2"),
         ("d.jsonl", "{\"body\": \"One\"}", "only: body"),
         ("c.csv", "PMID,Title\nabc,One\n", "line 2: `abc`"),
+        ("c.txt", "1. Heron J. 2020.\n\nA title.\n\nPMID: 12 [Indexed for MEDLINE]\n", "layout for reading"),
+        ("d.txt", "12\n13\n", "list of numbers"),
         ("d.csv", "PMID,Authors\n1,None\n", "`PMID`, `Authors`"),
     ] {
         desk.write(name, text);
         desk.fails(&format!("run {name}"), 1, &[name, fault]);
     }
+}
+
+#[test]
+fn bare_titles_do_not_replace_abstracts_unnoticed() {
+    let desk = Desk::new();
+    desk.write("a.nbib", "PMID- 7\nTI  - One\nAB  - Two\n");
+    desk.write("b.csv", "PMID,Title\n7,One\n");
+    assert!(desk.ok("run a.nbib b.csv --until ingest").stderr.contains("b.csv has no abstracts"));
+    assert!(!desk.ok("run b.csv a.nbib --until ingest").stderr.contains("warning"));
+    desk.fails("run a.nbib --from-year 2000", 1, &["all 1 records are left out"]);
 }
 
 #[test]

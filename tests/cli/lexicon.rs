@@ -91,7 +91,11 @@ fn the_same_terms_in_any_format_give_the_same_list() {
         ("d", format!("format-version: 1.4\n\n{obo}{obsolete}").into(), "X:0"),
         (
             "e.csv",
-            format!("ID,Term\n{}", each(&|number, term| format!("T{number},{}\n", quoted(term)))).into(),
+            format!(
+                "Name:,My terms\nID,Term\n{}",
+                each(&|number, term| format!("T{number},{}\n", quoted(term)))
+            )
+            .into(),
             "T0",
         ),
         (
@@ -136,6 +140,9 @@ fn an_ambiguous_table_lists_its_columns() {
     desk.fails(&read("none.csv"), 1, &["`code`, `concept`"]);
     desk.write("bare.csv", "term,id\nFailure, Heart,1\n");
     desk.fails(&read("bare.csv"), 1, &["bare.csv, line 2", "more cells"]);
+    desk.write("spaced.txt", "id, term\n1, zinc oxide\n");
+    let log = desk.ok(&read("two.csv --term-column label --exclude spaced.txt")).stderr;
+    assert!(log.contains("spaced.txt has 1 term, from `zinc oxide` on"), "{log}");
     desk.write("list.txt", "Name, Brand\nlabel\n1,2-propanediol\nTerm, Birth\n");
     desk.ok(&read("list.txt"));
     assert_eq!(desk.figure("work", "lexicon", "read"), 4);
@@ -156,6 +163,7 @@ fn umls_is_filtered_and_what_is_excluded_is_neither_learned_nor_listed() {
         "C0000001|T047|B1|Disease or Syndrome|AT1||\nC0000002|T197|A1|Inorganic Chemical|AT2||\n",
     );
     desk.write("pipeline.toml", "trees = 0\nepochs = 0");
+    desk.write("META/CHANGE/DELETEDCUI.RRF", "C1|x|\n");
     let outcome = |flags: &str| {
         desk.ok(&format!("run sample.xml --lexicon META {flags}"));
         let listed = desk.column("work", "phrase");
@@ -168,7 +176,7 @@ fn umls_is_filtered_and_what_is_excluded_is_neither_learned_nor_listed() {
     assert_eq!(outcome("--umls-suppressed keep"), (json!(14), [false; 3]));
     assert_eq!(outcome("--umls-suppressed drop --umls-source msh"), (json!(12), [true, true, false]));
     assert_eq!(outcome("--umls-type 'disease or syndrome'"), (json!(12), [false, false, true]));
-    assert_eq!(outcome("--umls-type T047 --umls-source MSH --exclude META"), (json!(11), [false; 3]));
+    assert_eq!(outcome("--umls-type T047,t047 --umls-source MSH --exclude META"), (json!(11), [false; 3]));
     assert!(desk.ok("explain zinc oxides").stdout.contains("excluded"));
     desk.fails("run sample.xml --lexicon META --umls-source MESH", 1, &["`MESH`", "did you mean `MSH`"]);
     desk.write("META/MRCONSO.RRF", rrf(1, "ENG", "MSH", "a b", "N") + "C0000002|ENG|P|L");

@@ -1,10 +1,12 @@
 """Whole runs on the corpus: quality, memory, and the same bytes under any budget."""
 
+import pytest
 from harness import BINARY, CORPUS, KNOWN, NLM_FILES, list_of, output, run, score, stages
 
 PAPER = [CORPUS, "--lexicon", KNOWN, "--profile", "paper"]
 
 
+@pytest.mark.slow
 def test_the_paper_profile_keeps_to_its_budget_and_gives_the_same_bytes(tmp_path):
     roomy, tight, tighter = (tmp_path / name for name in ("roomy", "tight", "tighter"))
     run(roomy, *PAPER, "--memory", "8G", "--threads", 1)

@@ -1,5 +1,6 @@
 """The samples of real formats, against counts that Python makes of them."""
 
+import datetime
 import re
 import subprocess
 from xml.etree import ElementTree
@@ -69,3 +70,14 @@ def test_a_workbook_of_terms_gives_the_list_of_its_terms(top, tmp_path):
     book.save(tmp_path / "terms.xlsx")
     run(tmp_path / "book", SAMPLE, "--lexicon", tmp_path / "terms.xlsx")
     assert list_of(tmp_path / "book").read_bytes() == list_of(tmp_path / "plain").read_bytes()
+
+
+def test_a_workbook_of_records_keeps_its_dates_and_skips_hidden_sheets(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, hidden := book.create_sheet()):
+        sheet.append(["Title", "Publication Date"])
+        sheet.append(["Herons", datetime.date(2020, 1, 15)])
+    hidden.sheet_state = "hidden"
+    book.save(tmp_path / "records.xlsx")
+    run(tmp_path / "work", tmp_path / "records.xlsx", "--until", "ingest")
+    assert [(record["title"], record["year"]) for record in documents(tmp_path / "work")] == [("Herons", 2020)]

@@ -34,12 +34,14 @@ def test_fragments_and_boilerplate_are_far_down(mined):
     assert {phrase: ranks[phrase] for phrase in unwanted if ranks[phrase] <= 20_000} == {}
 
 
+@pytest.mark.slow
 def test_one_thread_gives_the_same_bytes(tmp_path):
     run(tmp_path / "one", NLM_FILES[0], "--threads", 1, "--memory", "8G")
     run(tmp_path / "five", NLM_FILES[0], "--threads", 5, "--memory", "300M")
     assert list_of(tmp_path / "one").read_bytes() == list_of(tmp_path / "five").read_bytes()
 
 
+@pytest.mark.slow
 def test_random_labels_rank_at_chance(tmp_path):
     work, lexicon = tmp_path / "work", tmp_path / "random.txt"
     run(work, *NLM_FILES, "--until", "index")

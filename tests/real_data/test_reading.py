@@ -74,7 +74,7 @@ def test_old_and_odd_files_read_the_same(path, tmp_path):
     assert_same_prose(documents(tmp_path), parse([path]))
 
 
-@pytest.mark.parametrize("min_count", [1, 3])
+@pytest.mark.parametrize("min_count", [pytest.param(1, marks=pytest.mark.slow), 3])
 def test_statistics_equal_the_reference(nlm_documents, tmp_path, min_count):
     abstracts = [document["abstract"] for document in nlm_documents if document["abstract"]]
     text = tmp_path / "abstracts.txt"

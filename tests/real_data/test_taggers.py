@@ -5,16 +5,16 @@ import os
 
 from harness import BINARY, ROOT, SHARED, output, run
 
-EXAMPLE = ["cargo", "run", "--quiet", "--release", "--package", "medphrase-tagger", "--example"]
+EXAMPLES = BINARY.parent / "examples"
 
 
 def test_the_built_in_tagger_gets_98_percent_right():
-    lines = output(*EXAMPLE, "score", *(SHARED / "data/pos").glob("*.test.tsv.gz")).splitlines()
+    lines = output(EXAMPLES / "score", *(SHARED / "data/pos").glob("*.test.tsv.gz")).splitlines()
     assert [float(line.split("\t")[1]) >= 0.98 for line in lines] == [True, True]
 
 
 def test_retraining_gives_the_shipped_weights(tmp_path):
-    output(*EXAMPLE, "train", tmp_path / "weights", *sorted((SHARED / "data/pos").glob("*.train.tsv.gz")))
+    output(EXAMPLES / "train", tmp_path / "weights", *sorted((SHARED / "data/pos").glob("*.train.tsv.gz")))
     assert (tmp_path / "weights").read_bytes() == (ROOT / "crates/tagger/data/weights.bin").read_bytes()
 
 

@@ -22,12 +22,14 @@ Examples:
   medphrase export --top 500 --output sheet.xlsx";
 
 const NOTES: &str = "\
-The exit code is 0 for success, 2 for wrong flags or settings and 1 for any other failure.
+The exit code is 0 for success, 2 for wrong flags or settings, and else 1.
 NO_COLOR turns colours off.
 
-MedPhrase is under the MIT licence. MEDLINE is courtesy of the U.S. National Library of Medicine.
-The stop words are by W. John Wilbur's group at NCBI, and in the public domain. The tagger is trained
-on GENIA (Tsujii Laboratory, University of Tokyo) and CRAFT (University of Colorado), under CC BY 3.0.";
+MedPhrase is under the MIT licence.
+MEDLINE is courtesy of the U.S. National Library of Medicine.
+The stop words, by W. John Wilbur's group at NCBI, are in the public domain.
+The tagger is trained on two treebanks under CC BY 3.0: GENIA (Tsujii
+Laboratory, University of Tokyo) and CRAFT (University of Colorado).";
 
 const RUN_EXAMPLES: &str = "\
 Examples:

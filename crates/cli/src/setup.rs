@@ -21,13 +21,16 @@ pub(crate) struct Init {
     /// Files of known terms to fill in; may be repeated
     #[arg(long, value_name = "FILE")]
     lexicon: Vec<String>,
+    /// Files of terms to exclude; may be repeated
+    #[arg(long, value_name = "FILE")]
+    exclude: Vec<String>,
 }
 
 impl Init {
     pub fn execute(self, output: &mut impl Write) -> Result<(), Failure> {
         let (path, mut text) = (PathBuf::from("pipeline.toml"), SETTINGS.to_owned());
         let next = if self.inputs.is_empty() { "Set `inputs` there, and then give" } else { "Next," };
-        for (name, paths) in [("inputs", self.inputs), ("lexicon", self.lexicon)] {
+        for (name, paths) in [("inputs", self.inputs), ("lexicon", self.lexicon), ("exclude", self.exclude)] {
             if !paths.is_empty() {
                 text = text.replacen(
                     &format!("# {name} = []"),

@@ -34,7 +34,7 @@ impl Scope {
         let annotations = self.skip_retracted.then(|| segment.annotations(block)).transpose()?;
         let is_retracted = |record| {
             let mut types = annotations.iter().flat_map(|all| all.of(record, Annotation::PublicationType));
-            types.any(|name| name.eq_ignore_ascii_case("Retracted Publication"))
+            types.any(|name| name.to_ascii_lowercase().contains("retracted publication"))
         };
         let is_undue = |year| years.as_ref().is_some_and(|years| year == 0 || !years.contains(&year));
         let records = (0..).zip(segment.record_infos(block)?);

@@ -23,6 +23,8 @@ pub enum Error {
         path.display()
     )]
     UnknownFormat { path: PathBuf },
+    #[error("{} is {layout}, which cannot be mined; save the records in the format \"PubMed\", or as a table", path.display())]
+    OtherLayout { path: PathBuf, layout: &'static str },
 }
 
 /// What is wrong with a record in tagged text, a table or JSON Lines.

@@ -19,6 +19,8 @@ pub enum Error {
     ManyColumns { path: PathBuf, found: Vec<String> },
     #[error("{}: the term that begins `{start:.30}` is longer than the limit of {LONGEST_WORD} bytes", path.display())]
     TermTooLong { path: PathBuf, start: String },
+    #[error("{} is not a list or a table of terms, nor UMLS, MeSH or OBO", .0.display())]
+    UnknownFormat(PathBuf),
     #[error("{} is empty, or holds no terms", .0.display())]
     NoTerms(PathBuf),
     #[error("no row of {} has the {what} `{wanted}`{}", path.display(), nearest.as_ref().map_or(String::new(), |nearest| format!("; did you mean `{nearest}`?")))]

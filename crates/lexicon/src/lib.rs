@@ -17,7 +17,9 @@ use serde::{Deserialize, Serialize};
 
 pub use build::Builder;
 pub use error::Error;
-pub use formats::{Reading, Suppressed, UmlsFilter, is_umls_companion, read_terms, semantic_types_beside};
+pub use formats::{
+    Reading, Suppressed, UmlsFilter, is_umls_companion, is_umls_terms, read_terms, semantic_types_beside,
+};
 
 /// The format of stored lexicons.
 pub const FORMAT: Format = Format { kind: *b"lexicon ", version: 1 };

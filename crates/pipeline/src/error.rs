@@ -67,6 +67,8 @@ pub enum Error {
         else { "give more terms with --lexicon, more text, or a lower --min-count" }
     )]
     TooFewKnown { found: u64, phrases: u64, min_count: u64, needed: u64, from_records: bool },
+    #[error("all {0} records are left out as retracted, for their year, or for having no year")]
+    AllLeftOut(u64),
     #[error("there are no unknown phrases to rank: all {0} candidates are known terms already")]
     NothingUnknown(u64),
 

@@ -7,7 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use medphrase_ingest::{md5_of, sidecar_of};
-use medphrase_lexicon::{is_umls_companion, semantic_types_beside};
+use medphrase_lexicon::{is_umls_companion, is_umls_terms, semantic_types_beside};
 use medphrase_store::{Fingerprint, IoContext};
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
@@ -56,7 +56,7 @@ pub(crate) struct Listed {
 /// an input folder is no input.
 pub(crate) fn list_all(settings: &Settings) -> Result<[Vec<Listed>; 4]> {
     let (mut inputs, lexicons, exclusions) =
-        (list(&settings.inputs)?, list(&settings.lexicon)?, list(&settings.exclude)?);
+        (list(&settings.inputs)?, list_terms(&settings.lexicon)?, list_terms(&settings.exclude)?);
     let filtered = lexicons.iter().filter(|_| !settings.reading.umls.types.is_empty());
     let semantic_types =
         list(&Vec::from_iter(filtered.filter_map(|file| semantic_types_beside(&file.path))))?;
@@ -71,12 +71,16 @@ pub(crate) fn list_all(settings: &Settings) -> Result<[Vec<Listed>; 4]> {
     inputs.retain(|file| {
         !file.path.canonicalize().is_ok_and(|path| word_lists.contains(&path)) || is_named(file)
     });
-    // Semantic types may be named beside the terms that they belong to.
-    let lexicons = match lexicons.iter().all(|file| is_umls_companion(&file.path)) {
-        true => lexicons,
-        false => lexicons.into_iter().filter(|file| !is_umls_companion(&file.path)).collect(),
-    };
     Ok([inputs, lexicons, exclusions, semantic_types])
+}
+
+/// Of the files of a UMLS release, only the table of terms is wanted.
+fn list_terms(paths: &[PathBuf]) -> Result<Vec<Listed>> {
+    let mut files = list(paths)?;
+    if files.iter().any(|file| is_umls_terms(&file.path)) {
+        files.retain(|file| !is_umls_companion(&file.path));
+    }
+    Ok(files)
 }
 
 /// The files that `paths` name, in order. A folder stands for its files in the order of their names.
@@ -113,8 +117,7 @@ fn is_data(entry: &DirEntry) -> bool {
         || name.ends_with(".md5")
         || name.ends_with(".html")
         || name.starts_with("~$")
-        || name == "pipeline.toml"
-        || is_umls_companion(entry.path());
+        || name == "pipeline.toml";
     !(is_companion || entry.file_type().is_dir() && WorkFolder::is_one(entry.path()))
 }
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use calamine::{DataRef, Reader, Xlsx};
+use calamine::{DataRef, Reader, SheetVisible, Xlsx};
 
 use crate::{Error, ROWS_SEARCHED, Row, Table};
 
@@ -21,7 +21,8 @@ pub(crate) fn read(path: &Path, is_header: &mut dyn FnMut(&Row) -> bool) -> Resu
     }
     let mut workbook: Xlsx<_> = calamine::open_workbook(path).map_err(|cause| failed(&cause))?;
     let mut tables = Vec::new();
-    for sheet in workbook.sheet_names() {
+    let visible = workbook.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
+    for sheet in Vec::from_iter(visible.map(|sheet| sheet.name.clone())) {
         let mut rows = rows_of(&mut workbook, &sheet).map_err(|cause| failed(&cause))?.into_iter();
         if let Some(header) = rows.by_ref().take(ROWS_SEARCHED).find(|row| is_header(row)) {
             tables.push(Table { sheet: Some(sheet), header, rows: Box::new(rows.map(Ok)) });
@@ -56,7 +57,13 @@ fn rows_of(workbook: &mut Xlsx<BufReader<File>>, sheet: &str) -> Result<Vec<Row>
         }
         if *cell.get_value() != DataRef::Empty && column < MOST_COLUMNS {
             open.resize(open.len().max(column + 1), String::new());
-            open[column] = calamine::Data::from(cell.get_value().clone()).to_string();
+            open[column] = match cell.get_value() {
+                DataRef::DateTime(time) => {
+                    let (year, month, day, ..) = time.to_ymd_hms_milli();
+                    format!("{year}-{month:02}-{day:02}")
+                }
+                value => calamine::Data::from(value.clone()).to_string(),
+            };
         }
     }
     rows.extend(Row::new(number, open));

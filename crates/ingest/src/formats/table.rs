@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use medphrase_table::{Row, Table};
+use medphrase_table::Row;
 
 use super::Emit;
 use super::fields::{Draft, Field};
@@ -25,9 +25,10 @@ pub(super) fn is_surely_one(path: &Path) -> bool {
 }
 
 pub(super) fn read(path: &Path, emit: Emit) -> Result<(), Error> {
-    for mut table in medphrase_table::read(path, WANTED, is_header)? {
+    for table in medphrase_table::read(path, WANTED, is_header)? {
+        let mut table = table.with_best_header(|row| if is_header(row) { fields(row).count() } else { 0 });
         let fields = Vec::from_iter(fields(&table.header));
-        while let Some(row) = Table::next_row(&mut table, path)? {
+        while let Some(row) = table.next_row(path)? {
             emit(Entry::Record(record(&row, &fields).map_err(|fault| fault.at(path, row.line))?))?;
         }
     }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use medphrase_text::{LONGEST_WORD, Lines, SourceError};
 use serde::{Deserialize, Serialize};
 
-pub use self::umls::{Suppressed, UmlsFilter, is_umls_companion, semantic_types_beside};
+pub use self::umls::{Suppressed, UmlsFilter, is_umls_companion, is_umls_terms, semantic_types_beside};
 use crate::{Error, Term};
 
 const BATCH: usize = 16_384;
@@ -49,11 +49,16 @@ fn open(path: &Path, reading: &Reading) -> Result<Step, Error> {
     let (first, any) = (opening.first().copied().unwrap_or_default(), |test: fn(&str) -> bool| {
         opening.iter().any(|line| test(line))
     });
-    if ["<?xml", "<!", "<Descriptor", "<Supplemental", "<Qualifier", "<Pubmed", "<rdf:"]
+    if ["<?xml", "<!", "<Descriptor", "<Supplemental", "<Qualifier", "<Pubmed"]
         .iter()
         .any(|tag| first.starts_with(tag))
     {
         return Ok(mesh_xml::read(source, path));
+    }
+    if ["PMID-", "{\"", "[{", "@prefix", "<rdf:"].iter().any(|start| first.starts_with(start))
+        || matches!(first, "{" | "[")
+    {
+        return Err(Error::UnknownFormat(path.to_owned()));
     }
     let lines = Lines::new(source, path);
     if any(|line| line == mesh_ascii::NEW_RECORD) {

@@ -10,6 +10,8 @@ use crate::{Error, Term};
 const TERMS: [&str; 8] = ["term", "label", "name", "phrase", "terms", "labels", "names", "phrases"];
 const IDS: [&str; 7] = ["id", "identifier", "term id", "cui", "curie", "code", "iri"];
 const SOURCES: [&str; 4] = ["source", "sab", "vocabulary", "ontology"];
+/// A header of one cell is among this many rows. Further down, `name` is a term like any other.
+const ROWS_ABOVE: usize = 4;
 
 fn titles(reading: &Reading) -> Vec<&str> {
     reading.column.as_deref().map_or(TERMS.to_vec(), |column| vec![column])
@@ -36,7 +38,8 @@ fn find(path: &Path, reading: &Reading, also: impl Fn(&Row) -> bool) -> Result<V
 }
 
 pub(super) fn workbook(path: &Path, reading: &Reading) -> Result<Step, Error> {
-    let no_column = match find(path, reading, |_| true) {
+    let no_column = match find(path, reading, |row| filled(row).count() > 1 || row.line <= ROWS_ABOVE as u64)
+    {
         Err(error @ Error::NoColumn { .. }) if reading.column.is_none() => error,
         tables => return rows(tables?, path, reading),
     };
@@ -71,7 +74,12 @@ fn has_cells(line: &str) -> bool {
 pub(super) fn or_list(lines: Text, path: &Path, opening: &[&str], reading: &Reading) -> Result<Step, Error> {
     let is_named = is_named_table(path);
     let with_cells = opening.iter().filter(|line| has_cells(line)).count();
+    let first = Row {
+        line: 1,
+        cells: opening.first().map_or(Vec::new(), |line| line.split([',', ';']).map(String::from).collect()),
+    };
     let is_table = match is_named {
+        _ if first.cells.len() > 1 && first.column(&IDS[..4]).is_some() => true,
         true => 2 * with_cells > opening.len(),
         false => opening.len() > 1 && 10 * with_cells >= 9 * opening.len(),
     };
@@ -89,8 +97,7 @@ pub(super) fn or_list(lines: Text, path: &Path, opening: &[&str], reading: &Read
         // What else is wrong shows when the list is read.
         Err(_) => {}
     }
-    // Further down a plain list, `name` is a term like any other.
-    let rows_above = if is_named { 5 } else { 1 };
+    let rows_above = if is_named { ROWS_ABOVE } else { 1 };
     let is_near_top = |row: &Row| {
         opening.iter().take(rows_above).any(|line| line.trim_matches(['"', ',', ';', ' ']) == row.cells[0])
     };
@@ -99,6 +106,10 @@ pub(super) fn or_list(lines: Text, path: &Path, opening: &[&str], reading: &Read
 }
 
 fn rows(tables: Vec<Table>, path: &Path, reading: &Reading) -> Result<Step, Error> {
+    let named = |row: &Row| {
+        row.column(&titles(reading))
+            .map_or(0, |_| 1 + [&IDS[..], &SOURCES].iter().filter_map(|names| row.column(names)).count())
+    };
     let with_columns = |table: Table| match table.header.columns(&titles(reading))[..] {
         [text] => Ok(([Some(text), table.header.column(&IDS), table.header.column(&SOURCES)], table)),
         _ => Err(Error::ManyColumns {
@@ -106,8 +117,14 @@ fn rows(tables: Vec<Table>, path: &Path, reading: &Reading) -> Result<Step, Erro
             found: filled(&table.header).map(|title| format!("`{title:.40}`")).collect(),
         }),
     };
-    let (mut tables, path) =
-        (tables.into_iter().rev().map(with_columns).collect::<Result<Vec<_>, _>>()?, path.to_owned());
+    let (mut tables, path) = (
+        tables
+            .into_iter()
+            .rev()
+            .map(|table| with_columns(table.with_best_header(named)))
+            .collect::<Result<Vec<_>, _>>()?,
+        path.to_owned(),
+    );
     Ok(Box::new(move |terms| {
         let Some((columns, table)) = tables.last_mut() else { return Ok(false) };
         match table.next_row(&path)? {

@@ -43,11 +43,18 @@ fn has_name(path: &Path, start: &str) -> bool {
     path.file_name().unwrap_or_default().to_string_lossy().to_uppercase().starts_with(start)
 }
 
-/// Whether a file is one of the others in a UMLS folder.
+/// Whether a file has the name of UMLS's table of terms.
+pub fn is_umls_terms(path: &Path) -> bool {
+    has_name(path, "MRCONSO") && !has_name(path, "MRCONSO_")
+}
+
+/// Whether a file may be one of the others of a UMLS release.
 pub fn is_umls_companion(path: &Path) -> bool {
-    extension_of(path) == "rrf"
-        && ["MR", "AMBIG"].iter().any(|start| has_name(path, start))
-        && !has_name(path, "MRCONSO")
+    !is_umls_terms(path)
+        && matches!(
+            extension_of(path).as_str(),
+            "rrf" | "dat" | "prop" | "log" | "ctl" | "sql" | "sh" | "bat"
+        )
 }
 
 /// The file of semantic types in the same folder as a file of terms.
@@ -107,6 +114,10 @@ impl Wanted {
 
 /// The hashes of the concepts that have one of some semantic types.
 fn concepts_of(types: &[String], beside: &Path) -> Result<HashSet<u64>, Error> {
+    // Names hold commas, but identifiers do not.
+    let types =
+        types.iter().flat_map(|name| name.split(move |mark| mark == ',' && name.contains(char::is_numeric)));
+    let types = &Vec::from_iter(types.map(String::from));
     let path = semantic_types_beside(beside).ok_or_else(|| Error::NoSemanticTypes(beside.to_owned()))?;
     let (mut lines, mut wanted, mut concepts) =
         (Lines::open(&path)?, Wanted::new("semantic type", types), HashSet::new());

@@ -1,5 +1,6 @@
 use std::cmp::Reverse;
 
+use medphrase_text::extension_of;
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -7,6 +8,7 @@ use super::Job;
 use crate::Unit;
 use crate::error::{Error, Result};
 use crate::observer::{counted, thousands};
+use crate::sources::Source;
 use crate::work::{Product, segment_name};
 
 pub(super) fn ingest(job: &Job) -> Result<Product> {
@@ -33,6 +35,12 @@ pub(super) fn ingest(job: &Job) -> Result<Product> {
     let read: u64 = corpus.members().iter().map(|member| u64::from(member.segment.records())).sum();
     let (live, left_out) = (corpus.records(), corpus.left_out());
     let superseded = read - live - left_out;
+    if live == 0 && left_out > 0 {
+        return Err(Error::AllLeftOut(left_out));
+    }
+    if superseded > 0 {
+        warn_of_bare_titles(job, &inputs[1..])?;
+    }
     let mut summary = format!("{} from {}", counted(live, "record"), counted(inputs.len() as u64, "file"));
     if superseded > 0 {
         summary += &format!(", and {} revised or deleted", thousands(superseded));
@@ -46,4 +54,18 @@ pub(super) fn ingest(job: &Job) -> Result<Product> {
         figures: json!({"files": inputs.len(), "files_parsed": unread.len(), "records": live, "superseded": superseded, "left_out": left_out}),
         list: None,
     })
+}
+
+/// PubMed's CSV has no abstracts, and would take the place of fuller records unnoticed.
+fn warn_of_bare_titles(job: &Job, inputs: &[&Source]) -> Result<()> {
+    for input in inputs.iter().filter(|input| extension_of(&input.path) != "xml") {
+        let segment = job.products.segment(input.checksum)?;
+        if segment.records() > 0 && segment.record_infos(0)?.iter().all(|record| record.body().is_empty()) {
+            let name = input.path.display();
+            job.observer.warn(&format!(
+                "{name} has no abstracts, yet replaces any earlier record with the same PMID; give it first"
+            ));
+        }
+    }
+    Ok(())
 }

@@ -1,5 +1,9 @@
+use std::path::Path;
+
 use medphrase_ingest::{Annotation, distinct_annotations};
-use medphrase_lexicon::{Builder, Reading, Summary, UmlsFilter, read_terms};
+use medphrase_lexicon::Error::NoColumn;
+use medphrase_lexicon::{Builder, Reading, Summary, Term, UmlsFilter, read_terms};
+use medphrase_text::inert_cell;
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -18,11 +22,7 @@ pub(super) fn lexicon(job: &Job) -> Result<Product> {
     let whole = Reading { umls, ..reading.clone() };
     for (files, reading, are_excluded) in [(files, reading, false), (&snapshot.exclusions, &whole, true)] {
         for file in files {
-            read_terms(&file.path, reading)?.par_bridge().try_for_each(|terms| -> Result<()> {
-                let mut terms = terms?;
-                terms.iter_mut().for_each(|term| term.is_excluded |= are_excluded);
-                Ok(builder.add(&terms)?)
-            })?;
+            add_file(job, &builder, &file.path, reading, are_excluded)?;
             advance(1);
         }
     }
@@ -49,4 +49,28 @@ pub(super) fn lexicon(job: &Job) -> Result<Product> {
         line += &format!("; {} excluded", counted(excluded, "term"));
     }
     Ok(job.product(line, json!(summary)))
+}
+
+/// Says what it found, so that a file which was misread shows at once.
+fn add_file(job: &Job, builder: &Builder, path: &Path, reading: &Reading, are_excluded: bool) -> Result<()> {
+    let batches = match read_terms(path, reading) {
+        // The column that was named may be the lexicon's alone.
+        Err(NoColumn { .. }) if are_excluded && reading.column.is_some() => {
+            read_terms(path, &Reading { column: None, ..reading.clone() })
+        }
+        batches => batches,
+    };
+    let (mut count, mut first) = (0, None);
+    let tally = |batch: &Result<Vec<Term>, _>| {
+        count += batch.as_ref().map_or(0, Vec::len) as u64;
+        first = first.take().or_else(|| Some(inert_cell(&batch.as_ref().ok()?.first()?.text)));
+    };
+    batches?.inspect(tally).par_bridge().try_for_each(|terms| -> Result<()> {
+        let mut terms = terms?;
+        terms.iter_mut().for_each(|term| term.is_excluded |= are_excluded);
+        Ok(builder.add(&terms)?)
+    })?;
+    let (name, first) = (path.file_name().unwrap_or_default().display(), first.unwrap_or_default());
+    job.observer.note(&format!("{name} has {}, from `{first:.60}` on", counted(count, "term")));
+    Ok(())
 }
