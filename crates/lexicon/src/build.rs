@@ -1,12 +1,13 @@
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use medphrase_store::{Budget, IoContext, Result, Spill, Writer};
+use medphrase_store::{Budget, Result, Spill, Writer};
 use medphrase_text::{Tokenizer, WordRule};
 use rayon::prelude::*;
 
 use crate::inversion::natural_order;
-use crate::{FORMAT, LISTING_BITS, Listing, PAGE, SHARDS, Summary, Term, shard_of};
+use crate::shard::Shard;
+use crate::{FORMAT, Listing, PAGE, SHARDS, Summary, Term, shard_of};
 
 /// Gathers terms from any number of threads, and writes a [`Lexicon`](crate::Lexicon).
 pub struct Builder<'a> {
@@ -86,15 +87,15 @@ impl<'a> Builder<'a> {
         let writer = Writer::create(path, FORMAT)?;
         let write_shard = |shard: usize| {
             let lines = self.keys.take::<u8>(shard)?;
-            let mut lines: Vec<&[u8]> = lines.split(|&byte| byte == b'\n').collect();
+            let mut lines = Vec::from_iter(lines.split(|&byte| byte == b'\n').map(|line| (head(line), line)));
             lines.sort_unstable();
-            let (mut keys, mut terms) = (Vec::<(&[u8], u64)>::new(), Vec::new());
-            for (&flags, line) in lines.into_iter().filter_map(<[u8]>::split_last) {
+            let (mut keys, mut terms) = (Vec::<(&[u8], Listing)>::new(), Vec::new());
+            for (&flags, line) in lines.into_iter().filter_map(|(_, line)| line.split_last()) {
                 let (key, term) = line.split_at(line.iter().position(|&byte| byte == 0).unwrap_or_default());
                 match keys.last_mut() {
-                    Some((last, value)) if *last == key => *value |= u64::from(flags),
+                    Some((last, listing)) if *last == key => listing.0 |= flags,
                     _ => {
-                        keys.push((key, (terms.len() as u64) << LISTING_BITS | u64::from(flags)));
+                        keys.push((key, Listing(flags)));
                         terms.push(term[2..].trim_ascii_end());
                     }
                 }
@@ -102,10 +103,8 @@ impl<'a> Builder<'a> {
             for (number, page) in terms.chunks(PAGE).enumerate() {
                 writer.pack(&format!("{shard}/{number}"), &page.join(&b'\n'))?;
             }
-            let phrases = keys.iter().filter(|(_, flags)| Listing(*flags as u8).is_phrase()).count();
-            let map = fst::Map::from_iter(keys).map_err(std::io::Error::other).trying_to("write", path)?;
-            writer.put(&format!("{shard}"), map.as_fst().as_bytes())?;
-            Ok(phrases as u64)
+            Shard::write(&writer, path, shard, &keys)?;
+            Ok(keys.iter().filter(|(_, listing)| listing.is_phrase()).count() as u64)
         };
         let phrases = (0..SHARDS).into_par_iter().map(write_shard).sum::<Result<u64>>()?;
         let summary =
@@ -113,4 +112,9 @@ impl<'a> Builder<'a> {
         writer.finish(&summary)?;
         Ok(summary)
     }
+}
+
+/// A number that sorts as the start of a line does, so that most comparisons need not fetch the line.
+fn head(line: &[u8]) -> u128 {
+    u128::from_be_bytes(std::array::from_fn(|at| line.get(at).copied().unwrap_or_default()))
 }

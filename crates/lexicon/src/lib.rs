@@ -1,17 +1,18 @@
 //! The known terms, as sets of keys under a word rule.
 //!
 //! Terms are normalised on all threads, at about a million a second each, and spill to disk beyond the
-//! memory budget. The result is a few FSTs and the terms' spellings, read through a memory map, at about 30 bytes a term.
+//! memory budget. The result is their sorted keys and their spellings, read through a memory map, at about
+//! 50 bytes a term.
 
 mod build;
 mod error;
 mod formats;
 mod inversion;
+mod shard;
 
 use std::path::Path;
 
-use fst::Streamer;
-use medphrase_store::{Array, Format, Result, Stored};
+use medphrase_store::{Format, Result, Stored};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -21,14 +22,14 @@ pub use formats::{
     Reading, Suppressed, UmlsFilter, is_umls_companion, is_umls_terms, read_terms, semantic_types_beside,
 };
 
+use shard::Shard;
+
 /// The format of stored lexicons.
 pub const FORMAT: Format = Format { kind: *b"lexicon ", version: 1 };
 
 /// The terms are dealt out by hash, so that the sets can be built side by side.
 const SHARDS: usize = 32;
 
-/// A key's value is its number in the shard, above this many bits of its [`Listing`].
-const LISTING_BITS: u32 = 3;
 /// The terms of this many keys are compressed together.
 const PAGE: usize = 512;
 
@@ -98,7 +99,7 @@ pub struct Summary {
 /// A stored set of known phrases. A phrase's key is the keys of its words, with a space between them.
 pub struct Lexicon {
     stored: Stored,
-    shards: Vec<fst::Map<Array<u8>>>,
+    shards: Vec<Shard>,
     summary: Summary,
 }
 
@@ -106,9 +107,7 @@ impl Lexicon {
     /// Opens what a [`Builder`] wrote.
     pub fn open(path: &Path) -> Result<Self> {
         let stored = Stored::open(path, FORMAT)?;
-        let shard = |number| {
-            fst::Map::new(stored.array(&format!("{number}"))?).map_err(|fault| stored.damaged(fault))
-        };
+        let shard = |number| Shard::open(&stored, number);
         Ok(Self { shards: (0..SHARDS).map(shard).collect::<Result<_>>()?, summary: stored.meta()?, stored })
     }
 
@@ -119,24 +118,24 @@ impl Lexicon {
 
     /// Whether a key is that of an excluded term, and of no known one.
     pub fn excludes(&self, key: &str) -> bool {
-        self.shards[shard_of(key)].get(key).is_some_and(|flags| !Listing(flags as u8).is_known())
+        self.shards[shard_of(key)].find(key).is_some_and(|(_, listing)| !listing.is_known())
     }
 
     /// Whether a key is that of a term, known or excluded.
     pub fn contains(&self, key: &str) -> bool {
-        self.shards[shard_of(key)].contains_key(key)
+        self.shards[shard_of(key)].find(key).is_some()
     }
 
     /// A term that has this key. Of several it is the first in alphabetical order, inversions last.
     pub fn term(&self, key: &str) -> Result<Option<Term>> {
         let shard = shard_of(key);
-        let Some(number) = self.shards[shard].get(key).map(|value| (value >> LISTING_BITS) as usize) else {
+        let Some((number, listing)) = self.shards[shard].find(key) else {
             return Ok(None);
         };
         let page = self.stored.unpack_text(&format!("{shard}/{}", number / PAGE))?;
         let mut cells = page.split('\n').nth(number % PAGE).unwrap_or_default().split('\t');
         let [text, id, source] = std::array::from_fn(|_| cells.next().unwrap_or_default().into());
-        Ok(Some(Term { text, id, source, is_excluded: self.excludes(key) }))
+        Ok(Some(Term { text, id, source, is_excluded: !listing.is_known() }))
     }
 
     /// What `job` makes of each part of the known terms, on all threads. The parts depend on the keys alone.
@@ -153,23 +152,23 @@ impl Lexicon {
 
 /// Some of a lexicon's terms.
 pub struct Terms<'a> {
-    stream: fst::map::Stream<'a>,
+    shard: &'a Shard,
+    next: usize,
     are_known: bool,
-    key: String,
 }
 
 impl<'a> Terms<'a> {
-    fn new(shard: &'a fst::Map<Array<u8>>, are_known: bool) -> Self {
-        Self { stream: shard.stream(), are_known, key: String::new() }
+    fn new(shard: &'a Shard, are_known: bool) -> Self {
+        Self { shard, next: 0, are_known }
     }
 
     /// The next key, with how it is listed.
     pub fn next_term(&mut self) -> Option<(&str, Listing)> {
         loop {
-            let (key, flags) = self.stream.next()?;
-            if Listing(flags as u8).is_known() == self.are_known {
-                str::from_utf8(key).unwrap_or_default().clone_into(&mut self.key);
-                return Some((&self.key, Listing(flags as u8)));
+            let (key, listing) = self.shard.get(self.next)?;
+            self.next += 1;
+            if listing.is_known() == self.are_known {
+                return Some((str::from_utf8(key).unwrap_or_default(), listing));
             }
         }
     }
