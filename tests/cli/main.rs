@@ -1,6 +1,7 @@
 //! End-to-end tests of the real binary, each in a folder of its own.
 
 mod bridge;
+mod cluster;
 mod decisions;
 mod failures;
 mod families;

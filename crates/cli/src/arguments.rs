@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use medphrase_pipeline::{Error, Request};
+use medphrase_pipeline::{Error, Request, Stage};
 use serde::de::DeserializeOwned;
 
 use crate::learning::{Evaluate, Predict, Similar, Train};
@@ -56,7 +56,14 @@ pub(crate) enum Command {
     Init(Init),
     /// Read MEDLINE files, learn from the known terms, and rank the other phrases
     #[command(after_help = RUN_EXAMPLES)]
-    Run(Box<Run>),
+    Run {
+        /// Stop after this stage
+        #[arg(long, value_name = "STAGE", default_value = "export", ignore_case = true)]
+        #[arg(value_parser = named::<Stage>(&Stage::ALL.map(Stage::name)))]
+        until: Stage,
+        #[command(flatten)]
+        run: Box<Run>,
+    },
     /// Judge the list on a local web page
     #[command(after_help = "Example:\n  medphrase review --work work")]
     Review(Review),
@@ -91,6 +98,26 @@ pub(crate) enum Command {
     },
     /// Check every stored checksum; the next run rebuilds what is damaged
     Verify {
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Record a run in its work folder, and list its tasks for a cluster
+    #[command(after_help = "Example:\n  medphrase plan medline --lexicon terms.txt --json > plan.json")]
+    Plan {
+        /// Cut a stage into at most this many tasks, and no more than there are input files
+        #[arg(long, value_name = "N", default_value = "32")]
+        shares: std::num::NonZeroUsize,
+        /// Print JSON, with the tasks that each needs
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        run: Box<Run>,
+    },
+    /// Do one task of the plan
+    #[command(after_help = "Example:\n  medphrase task count-3-of-32 --work work")]
+    Task {
+        /// The task, as `plan` lists it
+        id: String,
         #[command(flatten)]
         place: Place,
     },

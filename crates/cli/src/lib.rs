@@ -68,7 +68,12 @@ pub fn main() -> ExitCode {
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let only_reports = matches!(
         command,
-        Command::Init(_) | Command::Run(_) | Command::Fetch { .. } | Command::Export(_) | Command::Import(_)
+        Command::Init(_)
+            | Command::Run { .. }
+            | Command::Task { .. }
+            | Command::Fetch { .. }
+            | Command::Export(_)
+            | Command::Import(_)
     );
     let outcome =
         if quiet && only_reports { execute(command, &mut io::sink()) } else { execute(command, &mut output) };
@@ -95,12 +100,26 @@ pub fn main() -> ExitCode {
 
 fn execute(command: Command, output: &mut impl Write) -> Result<(), Failure> {
     match command {
-        Command::Run(run) => {
+        Command::Run { until, run } => {
             signals::stop_taggers_on_signal()?;
-            let until = run.until;
             match pipeline::run(&run.into_request(), until, &Progress::new())? {
                 Some(outcome) => report::outcome(&outcome, output)?,
                 None => writeln!(output, "Stopped after the {until} stage.")?,
+            }
+        }
+        Command::Plan { shares, json, run } => {
+            let plan = pipeline::plan(&run.into_request(), shares, &Progress::new())?;
+            if json {
+                report::json(&plan, output)
+            } else {
+                plan.ids().try_for_each(|id| writeln!(output, "{id}"))
+            }?;
+        }
+        Command::Task { id, place } => {
+            signals::stop_taggers_on_signal()?;
+            match pipeline::run_task(&place.work()?, &id, &Progress::new())? {
+                Some(outcome) => report::outcome(&outcome, output)?,
+                None => writeln!(output, "The task {id} is done.")?,
             }
         }
         Command::Status { place, json } => {

@@ -1,11 +1,11 @@
-//! The flags of `run`.
+//! The flags that `run` and `plan` share.
 
 use std::path::PathBuf;
 
 use bytesize::ByteSize;
 use clap::Args;
 use medphrase_learn::Method;
-use medphrase_pipeline::{AnswerFormat, Candidates, Options, Profile, Request, Stage, Suppressed};
+use medphrase_pipeline::{AnswerFormat, Candidates, Options, Profile, Request, Suppressed};
 
 use crate::arguments::{METHODS, Place, named};
 
@@ -25,10 +25,6 @@ pub(crate) struct Run {
     /// Go on past a damaged input file, and list it in the summary
     #[arg(long)]
     skip_bad_files: bool,
-    /// Stop after this stage
-    #[arg(long, value_name = "STAGE", default_value = "export", ignore_case = true)]
-    #[arg(value_parser = named::<Stage>(&Stage::ALL.map(Stage::name)))]
-    pub until: Stage,
 
     /// Leave out retracted papers
     #[arg(long, help_heading = "Records")]

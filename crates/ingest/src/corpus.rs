@@ -119,6 +119,13 @@ impl Corpus {
         Ok(self)
     }
 
+    /// The part that is in the segments at some places.
+    pub fn part(mut self, has: impl Fn(usize) -> bool) -> Self {
+        let mut places = 0..;
+        self.members.retain(|_| places.next().is_some_and(&has));
+        self
+    }
+
     /// How many records stand, but are beyond the scope.
     pub fn left_out(&self) -> u64 {
         self.left_out

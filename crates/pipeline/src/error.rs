@@ -54,6 +54,10 @@ pub enum Error {
     Locked(PathBuf),
     #[error("the {stage} stage has not run in {}; run `medphrase run` at least --until {stage}", work.display())]
     NotRun { work: PathBuf, stage: Stage },
+    #[error("no run is planned in {}; make a plan with `medphrase plan`", .0.display())]
+    NoPlan(PathBuf),
+    #[error("this task needs the task `{0}`, which has not run since the plan was made")]
+    TooEarly(Stage),
 
     #[error(
         "there are no candidates: no phrase occurs {min_count} times in the {records} records; \
@@ -106,4 +110,6 @@ pub enum SettingsError {
     NoSemanticTypes,
     #[error("no input: name MEDLINE files or folders after `run`, or set `inputs` in pipeline.toml")]
     NoInput,
+    #[error("there is no task `{0}`; `medphrase plan` lists the tasks")]
+    NoSuchTask(String),
 }

@@ -4,6 +4,7 @@
 //! It keeps to [`Settings::memory`]. A run with nothing to do costs a look at each file's size and time.
 
 mod catalogue;
+mod cluster;
 mod error;
 mod inputs;
 mod judged;
@@ -17,9 +18,11 @@ mod settings;
 mod sources;
 mod stage;
 mod stages;
+mod start;
 mod views;
 mod work;
 
+pub use cluster::{Plan, plan, run_task};
 pub use error::{Error, SettingsError};
 pub use list::{Dossier, Entry, Filter, Heading, KnownTerm, List, Neighbour};
 pub use medphrase_lexicon::Suppressed;

@@ -113,6 +113,11 @@ impl Recipe {
         Fingerprint::of(self.0.iter().flat_map(|(name, value)| [name, value]))
     }
 
+    /// The name from the work folder of what a stage makes by this recipe.
+    pub fn file_name(&self, stage: Stage) -> String {
+        format!("{stage}/{}", self.fingerprint())
+    }
+
     /// In words, how this recipe differs from an earlier one.
     pub fn changes_since(&self, earlier: &Self) -> Vec<String> {
         let describe = |(name, value): (&String, &String)| match earlier.0.get(name) {

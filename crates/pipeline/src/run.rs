@@ -8,16 +8,15 @@ use std::sync::OnceLock;
 use medphrase_decisions::Standing;
 use medphrase_store::Error::Damaged;
 use medphrase_store::IoContext;
-use medphrase_text::{SourceError, StopWords};
-use rayon::prelude::*;
+use medphrase_text::SourceError;
 
-use crate::error::{Error, Result, SettingsError};
+use crate::error::{Error, Result};
 use crate::meter::Meter;
 use crate::recipe::Recipe;
-use crate::sources::{self, Listed, Source};
 use crate::stages::{self, Job};
+use crate::start::{Start, on_threads};
 use crate::work::{Manifest, Products, Snapshot, StageRecord, WorkFolder};
-use crate::{Observer, Profile, Request, Settings, Stage, Unit, judged};
+use crate::{Observer, Request, Stage};
 
 const BEST_SHOWN: usize = 15;
 
@@ -39,36 +38,8 @@ pub struct Outcome {
 
 /// Runs the stages up to and including `until`. There is an outcome if that is the last.
 pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<Option<Outcome>> {
-    let mut settings = request.settings()?;
-    if settings.inputs.is_empty() {
-        return Err(SettingsError::NoInput.into());
-    }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build()?;
-    pool.install(|| {
-        judged::remember_path(&mut settings)?;
-        // Wrong paths are found before the work folder is touched.
-        let [inputs, lexicons, exclusions, semantic_types] = sources::list_all(&settings)?;
-        let stop_words = stop_words(&settings)?;
-        let work = WorkFolder::lock(&settings.work)?;
-        let mut manifest = open_manifest(&work, observer)?;
-
-        let folder = std::path::absolute(request.folder.join(".")).trying_to("find", &request.folder)?;
-        let mut snapshot = Snapshot {
-            request: Request { folder, ..request.clone() },
-            inputs: identify(&inputs, Stage::Ingest, &manifest, observer)?,
-            lexicons: identify(&lexicons, Stage::Lexicon, &manifest, observer)?,
-            exclusions: identify(&exclusions, Stage::Lexicon, &manifest, observer)?,
-            semantic_types: identify(&semantic_types, Stage::Lexicon, &manifest, observer)?,
-            settings,
-            stop_words,
-            skipped: Vec::new(),
-            judged: judged::summary(&Standing::default()),
-            stages: Default::default(),
-        };
-        let standing = judged::load(&work, &snapshot, &manifest, observer)?;
-        snapshot.judged = judged::summary(&standing);
-        snapshot.admit_inputs(&manifest, observer)?;
-        snapshot.warn_of_inputs(&manifest, observer);
+    let Start { work, mut manifest, mut snapshot, standing } = Start::new(request, observer)?;
+    on_threads(&snapshot.settings.clone(), || {
         run_stages_and_recover(&work, &mut manifest, &mut snapshot, &standing, until, observer)?;
         snapshot.skipped.iter().for_each(|skipped| observer.warn(&format!("skipped: {}", skipped.reason)));
 
@@ -81,30 +52,6 @@ pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<O
         work.commit_and_sweep(&mut manifest)?;
         Ok(outcome)
     })
-}
-
-pub(crate) fn stop_words(settings: &Settings) -> Result<String> {
-    let words = match (&settings.stopwords, settings.profile) {
-        (Some(path), _) => StopWords::read(path)?,
-        (None, Profile::Default) => StopWords::function_words(),
-        (None, Profile::Paper) => StopWords::built_in(),
-    };
-    Ok(words.sorted().join(" "))
-}
-
-fn identify(
-    files: &[Listed],
-    stage: Stage,
-    manifest: &Manifest,
-    observer: &dyn Observer,
-) -> Result<Vec<Source>> {
-    let known = manifest.known_sources();
-    let unread_bytes = |file: &Listed| if known.get(file).is_some() { 0 } else { file.stamp.bytes };
-    observer.started(stage.name(), files.iter().map(unread_bytes).sum(), Unit::Bytes);
-    files
-        .par_iter()
-        .map(|file| known.identify(file).inspect(|_| observer.advanced(unread_bytes(file))))
-        .collect()
 }
 
 /// Runs the stages, and starts over without each bad input or damaged file that can be done without.
@@ -138,20 +85,6 @@ fn run_stages_and_recover(
     }
 }
 
-fn open_manifest(work: &WorkFolder, observer: &dyn Observer) -> Result<Manifest> {
-    work.remove_damaged()?
-        .iter()
-        .for_each(|name| observer.warn(&format!("{name} is damaged, so it is rebuilt")));
-    match work.manifest() {
-        Err(error @ Error::Store(Damaged { .. })) => {
-            observer
-                .warn(&format!("{error}; it is rebuilt, from the segments, counts and tags that are there"));
-            Ok(Manifest::default())
-        }
-        manifest => manifest,
-    }
-}
-
 fn run_stages(
     work: &WorkFolder,
     manifest: &mut Manifest,
@@ -164,8 +97,7 @@ fn run_stages(
     let (rule, corpus) = (snapshot.word_rule(), OnceLock::new());
     for stage in Stage::ALL.into_iter().filter(|&stage| stage <= until) {
         let recipe = Recipe::of(stage, snapshot);
-        let mut records = earlier.iter().filter_map(|run| run.stages.get(&stage));
-        if let Some(record) = records.find(|record| record.recipe == recipe && work.holds(&record.product)) {
+        if let Some(record) = work.record_of(stage, &recipe, &earlier) {
             observer.finished(stage, &record.product.summary, None);
             snapshot.stages.insert(stage, StageRecord { reused: true, ..record.clone() });
             continue;
@@ -173,7 +105,7 @@ fn run_stages(
         manifest.attempt = Some(snapshot.clone());
         work.commit(manifest)?;
 
-        let file = format!("{stage}/{}", recipe.fingerprint());
+        let file = recipe.file_name(stage);
         let products = Products { work, snapshot };
         let previous = manifest.published.as_ref().map(|snapshot| Products { work, snapshot });
         let job = Job { stage, file, products, previous, standing, rule: &rule, corpus: &corpus, observer };

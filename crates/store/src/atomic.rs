@@ -40,9 +40,23 @@ fn sync(path: &Path) -> Result<()> {
 
 /// Takes the lock file `name` of a folder, until the result is dropped. `None` if another process holds it.
 pub fn try_lock(folder: &Path, name: &str) -> Result<Option<File>> {
-    let lock =
-        File::options().append(true).create(true).open(folder.join(name)).trying_to("write in", folder)?;
-    match lock.try_lock() {
+    lock_with(folder, name, File::try_lock)
+}
+
+/// The same for a lock that any number of processes may hold together.
+pub fn try_lock_shared(folder: &Path, name: &str) -> Result<Option<File>> {
+    lock_with(folder, name, File::try_lock_shared)
+}
+
+fn lock_with(
+    folder: &Path,
+    name: &str,
+    take: fn(&File) -> std::result::Result<(), TryLockError>,
+) -> Result<Option<File>> {
+    // NFS shares a lock only on a file that is open for reading.
+    let lock = File::options().read(true).append(true).create(true).open(folder.join(name));
+    let lock = lock.trying_to("write in", folder)?;
+    match take(&lock) {
         Err(TryLockError::WouldBlock) => Ok(None),
         locked => locked.trying_to("lock", folder).map(|()| Some(lock)),
     }

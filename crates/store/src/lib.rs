@@ -16,7 +16,9 @@ mod spill;
 pub mod varint;
 mod writer;
 
-pub use atomic::{TEMPORARY_PREFIX, replace_file, replace_folder, try_lock, write_atomically};
+pub use atomic::{
+    TEMPORARY_PREFIX, replace_file, replace_folder, try_lock, try_lock_shared, write_atomically,
+};
 pub use bits::Bits;
 pub use error::{Error, IoContext, Result};
 pub use fingerprint::Fingerprint;

@@ -1,7 +1,7 @@
 //! The `count` and `index` stages.
 
 use std::collections::BTreeSet;
-use std::time::SystemTime;
+use std::hash::{BuildHasher, RandomState};
 
 use medphrase_ngram::{Run, Task, plan};
 use medphrase_store::Fingerprint;
@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::Job;
+use crate::cluster::Share;
 use crate::error::Result;
 use crate::observer::{counted, thousands};
 use crate::recipe::Recipe;
@@ -18,7 +19,7 @@ use crate::{Stage, Unit};
 /// Any set of runs under one rule is a valid start, so what a stopped run or an older corpus left is used as
 /// it is, and only the difference is counted.
 pub(super) fn count(job: &Job) -> Result<Product> {
-    let prefix = format!("{}/{}-", Stage::Count, Recipe::counting_rule(job.products.snapshot).fingerprint());
+    let prefix = prefix(job);
     let tokens = count_difference(job, &prefix)?;
 
     let mut runs = usable_runs(job, &prefix)?;
@@ -39,6 +40,19 @@ pub(super) fn count(job: &Job) -> Result<Product> {
     })
 }
 
+/// Counts the difference for some segments. Should two processes both do that, the stage subtracts the excess.
+pub(super) fn share(job: &Job, share: Share) -> Result<()> {
+    let (prefix, part) = (prefix(job), job.products.corpus()?.part(|place| share.has(place)));
+    let (runs, _) = stored_runs(job, &prefix)?;
+    let tasks = plan(&part, &[], &runs, job.budget().share(job.settings().threads).bytes);
+    count_tasks(job, &prefix, &tasks)
+}
+
+/// How the names of the runs under this job's rule begin.
+fn prefix(job: &Job) -> String {
+    format!("{}-", Recipe::counting_rule(job.products.snapshot).file_name(Stage::Count))
+}
+
 fn name_of(run: &Run) -> String {
     format!("{}/{}", Stage::Count, run.path().file_name().unwrap_or_default().display())
 }
@@ -52,9 +66,15 @@ fn departed(job: &Job, runs: &[Run]) -> Result<BTreeSet<Fingerprint>> {
     Ok(&runs.iter().flat_map(Run::segments).collect() - &members(job)?)
 }
 
-/// The stored runs of one rule. Those that were merged into another, or that cannot serve this corpus, are
-/// removed.
+/// Removes the other runs of the rule.
 fn usable_runs(job: &Job, prefix: &str) -> Result<Vec<Run>> {
+    let (usable, others) = stored_runs(job, prefix)?;
+    others.iter().try_for_each(|run| job.products.work.remove(&name_of(run)))?;
+    Ok(usable)
+}
+
+/// The runs of one rule that are of use, and those that were merged into another or cannot serve this corpus.
+fn stored_runs(job: &Job, prefix: &str) -> Result<(Vec<Run>, Vec<Run>)> {
     let (work, members) = (job.products.work, members(job)?);
     let names = work.files_of(Stage::Count)?.into_iter().filter(|name| name.starts_with(prefix));
     let runs = names.map(|name| Run::open(&work.path(&name))).collect::<Result<Vec<_>, _>>()?;
@@ -72,8 +92,7 @@ fn usable_runs(job: &Job, prefix: &str) -> Result<Vec<Run>> {
         .collect();
     let (usable, foreign): (Vec<_>, Vec<_>) =
         usable.into_iter().partition(|run| run.segments().any(|id| touched.contains(&id)));
-    useless.iter().chain(&foreign).try_for_each(|run| work.remove(&name_of(run)))?;
-    Ok(usable)
+    Ok((usable, useless.into_iter().chain(foreign).collect()))
 }
 
 /// Returns how many tokens it counted.
@@ -82,20 +101,25 @@ fn count_difference(job: &Job, prefix: &str) -> Result<u64> {
     let (mut runs, share) = (usable_runs(job, prefix)?, job.budget().share(settings.threads).bytes);
     let departed =
         departed(job, &runs)?.into_iter().map(|id| job.products.segment(id)).collect::<Result<Vec<_>>>()?;
-    let cost = |tasks: &[Task]| tasks.iter().map(Task::tokens).sum::<u64>();
     let (mut tasks, afresh) = (plan(corpus, &departed, &runs, share), plan(corpus, &[], &[], share));
     if cost(&tasks) > cost(&afresh) {
         runs.drain(..).try_for_each(|run| work.remove(&name_of(&run)))?;
         tasks = afresh;
     }
-    // The same records may be added, subtracted and added again, so a name must also be new.
-    let moment = format!("{:?} {}", SystemTime::now(), Fingerprint::of(runs.iter().map(name_of)));
-    let advance = job.begin(cost(&tasks), Unit::Tokens);
-    tasks.iter().enumerate().par_bridge().try_for_each(|(place, task)| {
-        let name = format!("{prefix}{}", Fingerprint::of([&moment, &place.to_string()]));
-        task.count(job.rule, settings.max_words, &work.path(&name), &advance)
-    })?;
-    Ok(cost(&tasks))
+    count_tasks(job, prefix, &tasks).map(|()| cost(&tasks))
+}
+
+fn cost(tasks: &[Task]) -> u64 {
+    tasks.iter().map(Task::tokens).sum()
+}
+
+fn count_tasks(job: &Job, prefix: &str, tasks: &[Task]) -> Result<()> {
+    let advance = job.begin(cost(tasks), Unit::Tokens);
+    tasks.iter().par_bridge().try_for_each(|task| {
+        // The same records may be added, subtracted and added again, so a name is drawn at random.
+        let name = format!("{prefix}{}", Fingerprint::of([RandomState::new().hash_one(prefix).to_string()]));
+        Ok(task.count(job.rule, job.settings().max_words, &job.products.work.path(&name), &advance)?)
+    })
 }
 
 pub(super) fn index(job: &Job) -> Result<Product> {

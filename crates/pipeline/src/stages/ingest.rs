@@ -6,30 +6,15 @@ use serde_json::json;
 
 use super::Job;
 use crate::Unit;
+use crate::cluster::Share;
 use crate::error::{Error, Result};
 use crate::observer::{counted, thousands};
 use crate::sources::Source;
 use crate::work::{Product, segment_name};
 
 pub(super) fn ingest(job: &Job) -> Result<Product> {
-    let (work, inputs) = (job.products.work, job.products.snapshot.distinct_inputs());
-    let mut unread = inputs.clone();
-    unread.retain(|input| !work.path(&segment_name(input.checksum)).exists());
-    // The largest first, so that none is left to run alone at the end.
-    unread.sort_by_key(|input| Reverse(input.stamp.bytes));
-
-    let advance = job.begin(unread.iter().map(|input| input.stamp.bytes).sum(), Unit::Bytes);
-    let threads = job.settings().threads;
-    let helpers = if threads == 1 { 0 } else { (threads / unread.len().max(1)).clamp(1, 4) };
-    unread.iter().par_bridge().try_for_each(|input| {
-        let segment = work.path(&segment_name(input.checksum));
-        medphrase_ingest::ingest(&input.path, &segment, input.checksum, helpers, &advance).map_err(|cause| {
-            match cause {
-                medphrase_ingest::Error::Store(ours) => Error::Store(ours),
-                cause => Error::BadInput { path: input.path.clone(), cause: cause.into() },
-            }
-        })
-    })?;
+    let (inputs, unread) = (job.products.snapshot.distinct_inputs(), unread(job, Share::WHOLE));
+    parse(job, &unread, Err)?;
 
     let corpus = job.corpus()?;
     let read: u64 = corpus.members().iter().map(|member| u64::from(member.segment.records())).sum();
@@ -53,6 +38,34 @@ pub(super) fn ingest(job: &Job) -> Result<Product> {
         summary,
         figures: json!({"files": inputs.len(), "files_parsed": unread.len(), "records": live, "superseded": superseded, "left_out": left_out}),
         list: None,
+    })
+}
+
+/// A bad file that may be skipped is left for the run that follows, which keeps the record of it.
+pub(super) fn share(job: &Job, share: Share) -> Result<()> {
+    parse(job, &unread(job, share), |fault| if job.settings().skip_bad_files { Ok(()) } else { Err(fault) })
+}
+
+/// The inputs without a segment. The largest come first, so that none is left to run alone at the end.
+fn unread<'a>(job: &Job<'a>, share: Share) -> Vec<&'a Source> {
+    let inputs = job.products.snapshot.distinct_inputs().into_iter().enumerate();
+    let mut unread = Vec::from_iter(inputs.filter(|&(place, _)| share.has(place)).map(|(_, input)| input));
+    unread.retain(|input| !job.products.work.path(&segment_name(input.checksum)).exists());
+    unread.sort_by_key(|input| Reverse(input.stamp.bytes));
+    unread
+}
+
+fn parse(job: &Job, inputs: &[&Source], on_bad_input: impl Fn(Error) -> Result<()> + Sync) -> Result<()> {
+    let advance = job.begin(inputs.iter().map(|input| input.stamp.bytes).sum(), Unit::Bytes);
+    let threads = job.settings().threads;
+    let helpers = if threads == 1 { 0 } else { (threads / inputs.len().max(1)).clamp(1, 4) };
+    inputs.iter().par_bridge().try_for_each(|input| {
+        let segment = job.products.work.path(&segment_name(input.checksum));
+        match medphrase_ingest::ingest(&input.path, &segment, input.checksum, helpers, &advance) {
+            Ok(_) => Ok(()),
+            Err(medphrase_ingest::Error::Store(ours)) => Err(ours.into()),
+            Err(cause) => on_bad_input(Error::BadInput { path: input.path.clone(), cause: cause.into() }),
+        }
     })
 }
 

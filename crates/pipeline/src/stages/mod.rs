@@ -22,6 +22,7 @@ use medphrase_store::Budget;
 use medphrase_text::WordRule;
 use serde_json::Value;
 
+use crate::cluster::Share;
 use crate::error::Result;
 use crate::judged::{Families, Verdicts};
 use crate::work::{Product, Products};
@@ -78,6 +79,19 @@ impl<'a> Job<'a> {
     fn product(&self, summary: String, figures: Value) -> Product {
         Product { files: vec![self.file.clone()], summary, figures, list: None }
     }
+}
+
+pub(crate) fn run_share(job: &Job, share: Share) -> Result<()> {
+    match job.stage {
+        Stage::Ingest => ingest::share(job, share),
+        Stage::Count => count::share(job, share),
+        _ => tag::share(job, share),
+    }
+}
+
+/// The part of `tag` that comes before its shares.
+pub(crate) fn select(job: &Job) -> Result<()> {
+    tag::selection(job, &job.corpus()?.blocks()).map(drop)
 }
 
 pub(crate) fn run(job: &Job) -> Result<Product> {

@@ -12,6 +12,7 @@ use roaring::RoaringBitmap;
 use serde_json::json;
 
 use super::Job;
+use crate::cluster::Share;
 use crate::error::{Error, Result};
 use crate::observer::{counted, thousands};
 use crate::work::Product;
@@ -47,26 +48,9 @@ pub(super) fn tag_files(job: &Job, blocks: &[LiveBlock], selection: &Selection) 
 }
 
 pub(super) fn tag(job: &Job) -> Result<Product> {
-    let (settings, blocks) = (job.settings(), job.corpus()?.blocks());
-    let selection = select(job, &blocks)?;
-    let tagger = tagger(settings)?;
-    let names = tag_names(&*tagger, &blocks, &selection);
-
-    // The built-in tagger does whole blocks, so a block with a file is done. An outside one does a sample.
-    let sample = selection.sentences.as_ref().filter(|_| settings.tagger_command.is_some());
-    let paths = names
-        .iter()
-        .enumerate()
-        .filter_map(|(place, name)| Some((place, job.products.work.path(name.as_ref()?))));
-    let open: Vec<_> = paths.filter(|(_, path)| sample.is_some() || !path.exists()).collect();
-    let advance =
-        job.begin(open.iter().map(|&(place, _)| u64::from(blocks[place].summary.tokens)).sum(), Unit::Tokens);
-    let tag_block = |(place, path): &(usize, std::path::PathBuf)| {
-        let wanted = sample.map(|sentences| &sentences[*place]);
-        tag_block(&*tagger, &blocks[*place], wanted, &settings.coarse_tags, path, &advance)
-    };
-    let tagged = open.iter().par_bridge().map(tag_block).sum::<Result<u64>>()?;
-    selection.write(&job.path())?;
+    let blocks = job.corpus()?.blocks();
+    let selection = selection(job, &blocks)?;
+    let (names, tagged) = tag_blocks(job, &blocks, &selection, Share::WHOLE)?;
 
     let (candidates, known) = (selection.candidates.len(), selection.known.len());
     let summary = format!(
@@ -77,8 +61,50 @@ pub(super) fn tag(job: &Job) -> Result<Product> {
     );
     let mut product =
         job.product(summary, json!({"candidates": candidates, "known": known, "sentences_tagged": tagged}));
-    product.files.extend(names.into_iter().flatten());
+    product.files.extend(names);
     Ok(product)
+}
+
+pub(super) fn share(job: &Job, share: Share) -> Result<()> {
+    let blocks = job.corpus()?.blocks();
+    tag_blocks(job, &blocks, &selection(job, &blocks)?, share).map(drop)
+}
+
+/// Returns the names of all blocks' tags, and how many sentences it tagged.
+fn tag_blocks(
+    job: &Job,
+    blocks: &[LiveBlock],
+    selection: &Selection,
+    share: Share,
+) -> Result<(Vec<String>, u64)> {
+    let (settings, tagger) = (job.settings(), tagger(job.settings())?);
+    let names = tag_names(&*tagger, blocks, selection);
+
+    // The built-in tagger does whole blocks, so a block with a file is done. An outside one does a sample.
+    let sample = selection.sentences.as_ref().filter(|_| settings.tagger_command.is_some());
+    let paths = names
+        .iter()
+        .enumerate()
+        .filter_map(|(place, name)| Some((place, job.products.work.path(name.as_ref()?))));
+    let open: Vec<_> =
+        paths.filter(|(place, path)| share.has(*place) && (sample.is_some() || !path.exists())).collect();
+    let advance =
+        job.begin(open.iter().map(|&(place, _)| u64::from(blocks[place].summary.tokens)).sum(), Unit::Tokens);
+    let tag_block = |(place, path): &(usize, std::path::PathBuf)| {
+        let wanted = sample.map(|sentences| &sentences[*place]);
+        tag_block(&*tagger, &blocks[*place], wanted, &settings.coarse_tags, path, &advance)
+    };
+    let tagged = open.iter().par_bridge().map(tag_block).sum::<Result<u64>>()?;
+    Ok((names.into_iter().flatten().collect(), tagged))
+}
+
+/// Makes and stores the selection, unless a task or a stopped run has.
+pub(super) fn selection(job: &Job, blocks: &[LiveBlock]) -> Result<Selection> {
+    if job.path().exists() {
+        return Ok(Selection::read(&job.path())?);
+    }
+    let selection = select(job, blocks)?;
+    Ok(selection.write(&job.path()).map(|()| selection)?)
 }
 
 /// Stops a run that could not rank before any time goes into tagging.

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::recipe::Recipe;
 use crate::sources::{self, Listed, Source};
 use crate::work::{Manifest, Skipped, Snapshot, WorkFolder};
-use crate::{Stage, judged, run};
+use crate::{Stage, judged, start};
 
 /// Whether a stage's result is up to date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -50,10 +50,8 @@ pub fn status(work: &Path) -> Result<Vec<StageStatus>> {
     let today = manifest.snapshots().next().map(|latest| today(&work, latest, &manifest));
     let describe = |stage: Stage| {
         let recipe = today.as_ref().and_then(|today| Some(Recipe::of(stage, today.as_ref().ok()?)));
-        let records = || manifest.snapshots().filter_map(|run| run.stages.get(&stage));
-        let current =
-            records().find(|record| Some(&record.recipe) == recipe.as_ref() && work.holds(&record.product));
-        let record = current.or_else(|| records().next());
+        let current = recipe.as_ref().and_then(|recipe| work.record_of(stage, recipe, manifest.snapshots()));
+        let record = current.or_else(|| manifest.snapshots().find_map(|run| run.stages.get(&stage)));
         let reason = record.filter(|_| current.is_none()).map(|record| match (&today, &recipe) {
             (Some(Err(error)), _) => error.to_string(),
             (_, Some(recipe)) if *recipe != record.recipe => recipe.changes_since(&record.recipe).join("; "),
@@ -111,7 +109,7 @@ fn today(work: &WorkFolder, latest: &Snapshot, manifest: &Manifest) -> Result<Sn
         lexicons,
         exclusions,
         semantic_types,
-        stop_words: run::stop_words(&settings)?,
+        stop_words: start::stop_words(&settings)?,
         settings,
         stages: Default::default(),
     })

@@ -8,12 +8,13 @@ pub(crate) mod verify;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use medphrase_store::{Fingerprint, IoContext, try_lock};
+use medphrase_store::{Fingerprint, IoContext, try_lock, try_lock_shared};
 
 pub(crate) use self::manifest::{Manifest, Product, Skipped, Snapshot, StageRecord};
 pub(crate) use self::products::Products;
 use crate::Stage;
 use crate::error::{Error, Result};
+use crate::recipe::Recipe;
 use crate::sources::Stamp;
 use crate::stages::out;
 
@@ -76,6 +77,12 @@ impl WorkFolder {
         Ok(work)
     }
 
+    /// Opens a folder to add files to it beside other tasks, while no run may sweep it.
+    pub fn share(root: &Path) -> Result<Self> {
+        let lock = try_lock_shared(root, LOCK)?.ok_or_else(|| Error::Locked(root.to_owned()))?;
+        Ok(Self { root: root.to_owned(), _lock: Some(lock) })
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }
@@ -129,8 +136,18 @@ impl WorkFolder {
         Ok(fs::remove_file(self.path(name)).trying_to("remove", &self.path(name))?)
     }
 
-    /// Whether all that a stage made is still there.
-    pub fn holds(&self, product: &Product) -> bool {
+    /// What one of `runs` made by this recipe, if all of it is still there.
+    pub fn record_of<'a>(
+        &self,
+        stage: Stage,
+        recipe: &Recipe,
+        runs: impl IntoIterator<Item = &'a Snapshot>,
+    ) -> Option<&'a StageRecord> {
+        let mut records = runs.into_iter().filter_map(|run| run.stages.get(&stage));
+        records.find(|record| record.recipe == *recipe && self.holds(&record.product))
+    }
+
+    fn holds(&self, product: &Product) -> bool {
         product.files.iter().all(|name| self.path(name).exists())
             && product.list.is_none_or(|written| self.list_stamp() == Some(written) && out::is_complete(self))
     }

@@ -1,0 +1,121 @@
+//! A run as tasks that separate processes do over a shared folder.
+//!
+//! Shares only leave files behind. An ordinary run then takes those up and does whatever is still missing, so
+//! no order, loss or repeat of a share can change the list.
+
+mod task;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use medphrase_decisions::Standing;
+use medphrase_store::IoContext;
+use serde::Serialize;
+
+pub(crate) use self::task::Share;
+use self::task::{PHASES, Task};
+use crate::error::{Error, Result};
+use crate::recipe::Recipe;
+use crate::stages::{self, Job};
+use crate::start::{Start, on_threads};
+use crate::work::{Products, Snapshot, WorkFolder};
+use crate::{Observer, Outcome, Request, Stage, run};
+
+/// The tasks of a run, each after those that it needs.
+#[derive(Serialize)]
+pub struct Plan {
+    work: PathBuf,
+    /// Each task's budget, in bytes.
+    memory: u64,
+    tasks: Vec<Step>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    id: Task,
+    needs: Vec<Task>,
+    /// Whether it runs beside others.
+    is_share: bool,
+}
+
+impl Plan {
+    /// The tasks' names, in an order in which they can run.
+    pub fn ids(&self) -> impl Iterator<Item = String> {
+        self.tasks.iter().map(|step| step.id.to_string())
+    }
+}
+
+/// Records a run in its work folder, and lists its tasks. A stage is cut into `shares` at most.
+pub fn plan(request: &Request, shares: NonZeroUsize, observer: &dyn Observer) -> Result<Plan> {
+    let Start { work, mut manifest, snapshot, .. } = Start::new(request, observer)?;
+    let of = shares.get().min(snapshot.distinct_inputs().len());
+    let (mut tasks, mut last) = (Vec::new(), Vec::new());
+    let mut add = |wave: Vec<Task>| {
+        let step = |&id: &Task| Step { id, needs: last.clone(), is_share: matches!(id, Task::Share(..)) };
+        tasks.extend(wave.iter().map(step));
+        last = wave;
+    };
+    for (shared, through) in PHASES {
+        if work.record_of(shared, &Recipe::of(shared, &snapshot), manifest.snapshots()).is_none() {
+            if shared == Stage::Tag {
+                add(vec![Task::Select]);
+            }
+            add((1..=of).map(|number| Task::Share(shared, Share { number, of })).collect());
+        }
+        add(vec![Task::Through(through)]);
+    }
+    let memory = snapshot.settings.memory;
+    manifest.attempt = Some(snapshot);
+    work.commit(&manifest)?;
+    Ok(Plan { work: absolute(work.root())?, memory, tasks })
+}
+
+/// Does one task of the run that was last planned in `work`. The last task has an outcome.
+pub fn run_task(work: &Path, id: &str, observer: &dyn Observer) -> Result<Option<Outcome>> {
+    let task = id.parse()?;
+    let manifest = WorkFolder::open(work)?.manifest()?;
+    let mut snapshot = manifest.snapshots().next().ok_or_else(|| Error::NoPlan(work.to_owned()))?.clone();
+    match task {
+        Task::Through(stage) => {
+            snapshot.request.flags.work = Some(absolute(work)?);
+            return run(&snapshot.request, stage, observer);
+        }
+        Task::Select => work_ahead(work, snapshot, Stage::Tag, observer, stages::select),
+        Task::Share(stage, share) => {
+            work_ahead(work, snapshot, stage, observer, |job| stages::run_share(job, share))
+        }
+    }
+    .map(|()| None)
+}
+
+fn absolute(path: &Path) -> Result<PathBuf> {
+    Ok(std::path::absolute(path).trying_to("find", path)?)
+}
+
+fn work_ahead(
+    work: &Path,
+    mut snapshot: Snapshot,
+    stage: Stage,
+    observer: &dyn Observer,
+    part: impl FnOnce(&Job) -> Result<()> + Send,
+) -> Result<()> {
+    let work = &WorkFolder::share(work)?;
+    let needs = PHASES.windows(2).find(|pair| pair[1].0 == stage).map(|pair| pair[0].1);
+    if let Some(needed) = needs.filter(|needed| !snapshot.stages.contains_key(needed)) {
+        return Err(Error::TooEarly(needed));
+    }
+    // This machine may have other cores than the one that made the plan.
+    snapshot.settings.threads = snapshot.request.settings()?.threads;
+    let job = Job {
+        stage,
+        file: Recipe::of(stage, &snapshot).file_name(stage),
+        products: Products { work, snapshot: &snapshot },
+        previous: None,
+        standing: &Standing::default(),
+        rule: &snapshot.word_rule(),
+        corpus: &OnceLock::new(),
+        observer,
+    };
+    on_threads(&snapshot.settings, || part(&job))
+}

@@ -1,0 +1,96 @@
+//! What comes before any stage: the lock, the manifest, and a snapshot of all that the run will read.
+
+use medphrase_decisions::Standing;
+use medphrase_store::Error::Damaged;
+use medphrase_store::IoContext;
+use medphrase_text::StopWords;
+use rayon::prelude::*;
+
+use crate::error::{Error, Result, SettingsError};
+use crate::sources::{self, Listed, Source};
+use crate::work::{Manifest, Snapshot, WorkFolder};
+use crate::{Observer, Profile, Request, Settings, Stage, Unit, judged};
+
+pub(crate) struct Start {
+    pub work: WorkFolder,
+    pub manifest: Manifest,
+    pub snapshot: Snapshot,
+    pub standing: Standing,
+}
+
+pub(crate) fn on_threads<T: Send>(settings: &Settings, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build()?.install(job)
+}
+
+impl Start {
+    pub fn new(request: &Request, observer: &dyn Observer) -> Result<Self> {
+        let mut settings = request.settings()?;
+        if settings.inputs.is_empty() {
+            return Err(SettingsError::NoInput.into());
+        }
+        judged::remember_path(&mut settings)?;
+        // Wrong paths are found before the work folder is touched.
+        let [inputs, lexicons, exclusions, semantic_types] = sources::list_all(&settings)?;
+        let stop_words = stop_words(&settings)?;
+        let work = WorkFolder::lock(&settings.work)?;
+        let manifest = open_manifest(&work, observer)?;
+
+        let folder = std::path::absolute(request.folder.join(".")).trying_to("find", &request.folder)?;
+        let identify = |files, stage| on_threads(&settings, || identify(files, stage, &manifest, observer));
+        let mut snapshot = Snapshot {
+            request: Request { folder, ..request.clone() },
+            inputs: identify(&inputs, Stage::Ingest)?,
+            lexicons: identify(&lexicons, Stage::Lexicon)?,
+            exclusions: identify(&exclusions, Stage::Lexicon)?,
+            semantic_types: identify(&semantic_types, Stage::Lexicon)?,
+            settings,
+            stop_words,
+            skipped: Vec::new(),
+            judged: judged::summary(&Standing::default()),
+            stages: Default::default(),
+        };
+        let standing = judged::load(&work, &snapshot, &manifest, observer)?;
+        snapshot.judged = judged::summary(&standing);
+        snapshot.admit_inputs(&manifest, observer)?;
+        snapshot.warn_of_inputs(&manifest, observer);
+        Ok(Self { work, manifest, snapshot, standing })
+    }
+}
+
+pub(crate) fn stop_words(settings: &Settings) -> Result<String> {
+    let words = match (&settings.stopwords, settings.profile) {
+        (Some(path), _) => StopWords::read(path)?,
+        (None, Profile::Default) => StopWords::function_words(),
+        (None, Profile::Paper) => StopWords::built_in(),
+    };
+    Ok(words.sorted().join(" "))
+}
+
+fn identify(
+    files: &[Listed],
+    stage: Stage,
+    manifest: &Manifest,
+    observer: &dyn Observer,
+) -> Result<Vec<Source>> {
+    let known = manifest.known_sources();
+    let unread_bytes = |file: &Listed| if known.get(file).is_some() { 0 } else { file.stamp.bytes };
+    observer.started(stage.name(), files.iter().map(unread_bytes).sum(), Unit::Bytes);
+    files
+        .par_iter()
+        .map(|file| known.identify(file).inspect(|_| observer.advanced(unread_bytes(file))))
+        .collect()
+}
+
+fn open_manifest(work: &WorkFolder, observer: &dyn Observer) -> Result<Manifest> {
+    work.remove_damaged()?
+        .iter()
+        .for_each(|name| observer.warn(&format!("{name} is damaged, so it is rebuilt")));
+    match work.manifest() {
+        Err(error @ Error::Store(Damaged { .. })) => {
+            observer
+                .warn(&format!("{error}; it is rebuilt, from the segments, counts and tags that are there"));
+            Ok(Manifest::default())
+        }
+        manifest => manifest,
+    }
+}

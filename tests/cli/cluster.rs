@@ -1,0 +1,96 @@
+//! `plan` and `task`, against a single process.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use crate::support::{Desk, sample_records, set};
+use crate::updates::random_update;
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("pipeline.toml", "trees = 10\nepochs = 1\ninputs = 'in'");
+    for (number, records) in sample_records().chunks(50).enumerate() {
+        desk.write(&format!("in/{number}.xml"), set(&records.concat()));
+    }
+    desk
+}
+
+/// The tasks of a plan, in sets that can run side by side.
+fn waves(desk: &Desk, flags: &str) -> Vec<Vec<String>> {
+    let plan = desk.json(&format!("plan --json --shares 3 {flags}"));
+    let waves = plan["tasks"].as_array().unwrap().chunk_by(|one, next| one["needs"] == next["needs"]);
+    let mut ids: Vec<Vec<String>> = Vec::new();
+    for wave in waves {
+        assert_eq!(wave[0]["needs"], serde_json::json!(ids.last().cloned().unwrap_or_default()));
+        ids.push(wave.iter().map(|task| task["id"].as_str().unwrap().into()).collect());
+    }
+    ids
+}
+
+fn start(desk: &Desk, id: &str) -> std::process::Child {
+    desk.command(&format!("task {id} --quiet")).stdout(Stdio::null()).spawn().unwrap()
+}
+
+fn run_together<'a>(desk: &Desk, ids: impl Iterator<Item = &'a String>) {
+    let tasks = Vec::from_iter(ids.map(|id| start(desk, id)));
+    tasks.into_iter().for_each(|mut task| assert!(task.wait().unwrap().success()));
+}
+
+#[test]
+fn the_shares_do_all_the_parsing_counting_and_tagging() {
+    let tagger =
+        r#"awk '{ for (i = 1; i <= NF; i++) printf "%s_%s ", $i, ($i ~ /d$/ ? "VBN" : "NN"); print "" }'"#;
+    for flags in ["", "--profile paper", "--tagger-command 'sh tagger.sh'"] {
+        let desk = desk();
+        desk.write("tagger.sh", tagger);
+        waves(&desk, flags).iter().for_each(|wave| run_together(&desk, wave.iter()));
+        desk.ok(&format!("run --work single {flags}"));
+        assert_eq!(desk.list("work"), desk.list("single"), "{flags}");
+        for (stage, figure) in
+            [("ingest", "files_parsed"), ("count", "tokens_counted"), ("tag", "sentences_tagged")]
+        {
+            assert_eq!(desk.figure("work", stage, figure), 0, "{flags}");
+            assert_ne!(desk.figure("single", stage, figure), 0);
+        }
+        assert_eq!(waves(&desk, flags), [["lexicon"], ["index"], ["export"]]);
+    }
+}
+
+#[test]
+fn killed_lost_and_doubled_tasks_change_nothing() {
+    let (desk, mut random) = (desk(), fastrand::Rng::with_seed(1));
+    for round in 0..4 {
+        for wave in waves(&desk, "") {
+            for id in &wave {
+                let mut task = start(&desk, id);
+                std::thread::sleep(Duration::from_micros(random.u64(..30_000)));
+                task.kill().and(task.wait()).unwrap();
+            }
+            let mut times = || if wave.len() > 1 { random.usize(..3) } else { 1 };
+            run_together(&desk, wave.iter().flat_map(|id| vec![id; times()]));
+        }
+        desk.ok(&format!("run --work single{round}"));
+        assert_eq!(desk.list("work"), desk.list(&format!("single{round}")), "round {round}");
+        desk.write(&format!("in/{}.xml", random.u8(4..7)), random_update(&mut random));
+    }
+    desk.ok("verify");
+}
+
+#[test]
+fn a_task_that_cannot_run_says_why() {
+    let desk = desk();
+    desk.fails("task lexicon", 1, &["not a MedPhrase work folder"]);
+    desk.write("in/9.xml", "<PubmedArticleSet><PubmedArticle>");
+    assert!(desk.ok("plan --shares 1").stdout.starts_with("ingest-1-of-1\nlexicon\n"));
+    for id in ["count-4-of-3", "count-0-of-0", "rank-1-of-2", "features"] {
+        desk.fails(&format!("task {id}"), 2, &["no task", id]);
+    }
+    desk.fails("task count-1-of-1", 1, &["needs the task `lexicon`"]);
+    desk.fails("task ingest-1-of-1", 1, &["9.xml"]);
+
+    waves(&desk, "--skip-bad-files").iter().for_each(|wave| run_together(&desk, wave.iter()));
+    assert!(desk.read("work/out/run.json").contains("9.xml"));
+    let lock = std::fs::File::open(desk.path("work/medphrase.lock")).unwrap();
+    lock.lock_shared().unwrap();
+    desk.fails("run", 1, &["another run"]);
+}
