@@ -41,7 +41,7 @@ def main(folder: Path) -> None:
             "NPMI × log frequency",
             baselines.npmi(occurrences, pair_information, stages(work)["count"]["figures"]["words"]),
         ),
-        ("gensim's Phrases", baselines.gensim_phrases(work)),
+        ("gensim's Phrases", baselines.gensim_phrases(baselines.word_runs(work))),
     ]:
         ranked = sorted((-value, phrase) for phrase, value in scores.items())
         (folder / "baseline.txt").write_text("".join(f"{phrase}\n" for _, phrase in ranked), encoding="utf-8")

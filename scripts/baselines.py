@@ -44,10 +44,8 @@ def npmi(occurrences: Scores, pair_information: Scores, words: int) -> Scores:
     return {phrase: weakest(phrase.split()) * math.log(count) for phrase, count in occurrences.items()}
 
 
-def gensim_phrases(work: Path) -> Scores:
-    """Two passes of gensim's Phrases with NPMI scoring, over text cut at punctuation and stop words."""
-    from gensim.models.phrases import Phrases
-
+def word_runs(work: Path) -> list[list[str]]:
+    """The records' text in lower case, cut at punctuation and stop words, without the lone words."""
     stop_words = set((ROOT / "crates/text/data/stopwords.txt").read_text().split())
     runs: list[list[str]] = [[]]
     for document in documents(work):
@@ -58,6 +56,13 @@ def gensim_phrases(work: Path) -> Scores:
                 runs.append([])
             else:
                 runs[-1].clear()
+    return runs
+
+
+def gensim_phrases(runs: list[list[str]]) -> Scores:
+    """Two passes of gensim's Phrases with NPMI scoring."""
+    from gensim.models.phrases import Phrases
+
     scores: Counter[str] = Counter()
     sentences: Iterable[list[str]] = runs
     for _ in range(2):

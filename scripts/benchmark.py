@@ -1,15 +1,18 @@
 #!/usr/bin/env python3
-"""Times fresh runs beside `gzip -dc` on the same files, and prints a Markdown table of the medians.
+"""Times fresh runs and other programs on the same files, and prints Markdown tables of the median rounds.
 
 usage: cargo build --release && scripts/benchmark.py [ROUNDS=3]
+needs: duckdb, gensim, pubmed_parser
 """
 
-import statistics
 import sys
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from harness import CORPUS, KNOWN, NLM_FILES, Argument, measure, run, stages
+from baselines import word_runs
+from harness import CORPUS, KNOWN, NLM_FILES, ROOT, Argument, Measure, measure, run, stages
 
 ALL_FILES = sorted(CORPUS.glob("*.xml.gz"))
 JOBS: list[tuple[str, list[Path], list[Argument]]] = [
@@ -19,19 +22,68 @@ JOBS: list[tuple[str, list[Path], list[Argument]]] = [
 ]
 
 
+@dataclass
+class Round:
+    gzip: float
+    whole: Measure
+    stages: dict[str, dict[str, Any]]
+
+
+def median_round(files: list[Path], flags: list[Argument], rounds: int) -> Round:
+    def one() -> Round:
+        with tempfile.TemporaryDirectory() as folder:
+            gzip = measure("gzip", "-dc", *files).seconds
+            return Round(gzip, run(Path(folder), *files, *flags), stages(Path(folder)))
+
+    return sorted((one() for _ in range(rounds)), key=lambda found: found.whole.seconds / found.gzip)[rounds // 2]
+
+
+def table(header: str, rows: list[list[str]]) -> None:
+    print(f"| {header} |", "|---" * len(rows[0]) + "|", *(f"| {' | '.join(row)} |" for row in rows), "", sep="\n")
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:.0f} MB"
+
+
+def whole_row(name: str, found: Round) -> list[str]:
+    seconds, disk = found.whole.seconds, sum(stage["bytes"] for stage in found.stages.values())
+    times = [f"{seconds:.1f}", f"{found.gzip:.2f}", f"{seconds / found.gzip:.2f}"]
+    return [name, *times, megabytes(found.whole.peak_anonymous_bytes), megabytes(disk)]
+
+
+def stage_cells(stage: dict[str, Any]) -> list[str]:
+    return [f"{stage['seconds']:.1f}", megabytes(stage["peak_memory"]), megabytes(stage["bytes"])]
+
+
+def rival_row(work: str, ours: float, *arguments: Argument) -> list[str]:
+    with tempfile.TemporaryFile("w+") as printed:
+        peak = measure(sys.executable, ROOT / "scripts/rivals.py", *arguments, stdout=printed).peak_anonymous_bytes
+        printed.seek(0)
+        seconds, found = map(float, printed.read().split()[-2:])
+    return [work, f"{found:,.0f}", f"{seconds:.1f}", megabytes(peak), f"{ours:.1f}", f"{seconds / ours:.1f}"]
+
+
 def main(rounds: str = "3") -> None:
-    print("| Work | Seconds | `gzip -dc` | Ratio | Peak memory | Work folder |\n|---|---|---|---|---|---|")
-    for name, files, flags in JOBS:
-        ours, gzips = [], []
-        for _ in range(int(rounds)):
-            with tempfile.TemporaryDirectory() as folder:
-                gzips.append(measure("gzip", "-dc", *files).seconds)
-                ours.append(run(Path(folder), *files, *flags))
-                disk = sum(stage["bytes"] for stage in stages(Path(folder)).values())
-        seconds, gzip = statistics.median(one.seconds for one in ours), statistics.median(gzips)
-        peak = max(one.peak_anonymous_bytes for one in ours)
-        sizes = f"{peak / 1e6:.0f} MB | {disk / 1e6:.0f} MB"
-        print(f"| {name} | {seconds:.1f} | {gzip:.2f} | {seconds / gzip:.2f} | {sizes} |")
+    ingest, paper, default = found = [median_round(files, flags, int(rounds)) for _, files, flags in JOBS]
+    rows = [whole_row(name, one) for (name, _, _), one in zip(JOBS, found, strict=True)]
+    table("Work | Seconds | `gzip -dc` | Ratio | Peak memory | Work folder", rows)
+    rows = [[f"`{name}`", *stage_cells(one), *stage_cells(default.stages[name])] for name, one in paper.stages.items()]
+    table("Stage | `paper`, seconds | Memory | Disk | `default`, seconds | Memory | Disk", rows)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        work, tokens = Path(scratch, "work"), Path(scratch, "tokens.txt")
+        run(work, *ALL_FILES, "--until", "ingest")
+        tokens.write_text("\n".join(map(" ".join, word_runs(work))), "utf-8")
+        counting = paper.stages["count"]["seconds"] + paper.stages["index"]["seconds"]
+        rows = [
+            rival_row("`pubmed_parser`, beside `ingest`", ingest.whole.seconds, "pubmed_parser", *NLM_FILES),
+            rival_row("DuckDB, beside `count` and `index`", counting, "duckdb", tokens),
+            rival_row("The same, its `GROUP BY` alone", counting, "duckdb", tokens, "lined-up"),
+            rival_row("gensim's Phrases, beside all of `paper`", paper.whole.seconds, "gensim", tokens),
+        ]
+    table("Peer | Found | Seconds | Peak memory | Ours, seconds | Times as fast", rows)
+    print("Our index:", paper.stages["index"]["summary"])
 
 
 if __name__ == "__main__":

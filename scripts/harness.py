@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("MEDPHRASE", ROOT / "target/release/medphrase"))
@@ -36,11 +36,11 @@ def output(*command: Argument) -> str:
     return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-def measure(*command: Argument) -> Measure:
+def measure(*command: Argument, stdout: IO[str] | int = subprocess.DEVNULL) -> Measure:
     """Runs a command, and looks at its anonymous memory every few milliseconds."""
     with tempfile.TemporaryFile("w+") as log:
         start, peak = time.perf_counter(), 0
-        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=log)
+        process = subprocess.Popen(list(map(str, command)), stdout=stdout, stderr=log)
         while process.poll() is None:
             with contextlib.suppress(OSError):
                 if found := re.search(r"RssAnon:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text()):

@@ -35,6 +35,8 @@ pub struct StageStatus {
     pub reason: Option<String>,
     /// How long it took when it last ran.
     pub seconds: Option<f64>,
+    /// The most anonymous memory that the process held meanwhile, in bytes.
+    pub peak_memory: Option<u64>,
     /// The size of its files.
     pub bytes: u64,
     /// What it made, in one line.
@@ -69,6 +71,7 @@ pub fn status(work: &Path) -> Result<Vec<StageStatus>> {
                 .map_or(State::Pending, |_| if current.is_some() { State::Done } else { State::Stale }),
             reason,
             seconds: record.map(|record| record.seconds),
+            peak_memory: record.and_then(|record| record.peak_memory),
             bytes: stored + record.and_then(|record| record.product.list).map_or(0, |list| list.bytes),
             summary: record.map(|record| record.product.summary.clone()),
             figures: record.map(|record| record.product.figures.clone()).unwrap_or_default(),
