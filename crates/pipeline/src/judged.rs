@@ -3,10 +3,11 @@
 use hashbrown::HashMap;
 use medphrase_decisions::{Standing, Verdict};
 use medphrase_index::Index;
-use medphrase_store::{Fingerprint, IoContext};
+use medphrase_store::Fingerprint;
 use medphrase_text::{StopWords, WordRule};
 
 use crate::error::Result;
+use crate::sources::absolute;
 use crate::work::{Manifest, Snapshot, WorkFolder, decisions_beside};
 use crate::{Observer, Profile, Settings, counted};
 
@@ -18,7 +19,7 @@ pub(crate) fn remember_path(settings: &mut Settings) -> Result<()> {
     // What is wrong with the work folder is reported when the run opens it.
     let remembered = |work: WorkFolder| work.remembered_decisions(&work.manifest().ok()?);
     settings.decisions = match &settings.decisions {
-        Some(path) => Some(std::path::absolute(path).trying_to("find", path)?),
+        Some(path) => Some(absolute(path)?),
         None => WorkFolder::open(&settings.work).ok().and_then(remembered),
     };
     Ok(())

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::meter::Meter;
 use crate::recipe::Recipe;
 use crate::stages::{self, Job};
-use crate::start::{Start, on_threads};
+use crate::start::Start;
 use crate::work::{Manifest, Products, Snapshot, StageRecord, WorkFolder};
 use crate::{Observer, Request, Stage};
 
@@ -38,8 +38,8 @@ pub struct Outcome {
 
 /// Runs the stages up to and including `until`. There is an outcome if that is the last.
 pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<Option<Outcome>> {
-    let Start { work, mut manifest, mut snapshot, standing } = Start::new(request, observer)?;
-    on_threads(&snapshot.settings.clone(), || {
+    let Start { work, mut manifest, mut snapshot, standing, pool } = Start::new(request, observer)?;
+    pool.install(|| {
         run_stages_and_recover(&work, &mut manifest, &mut snapshot, &standing, until, observer)?;
         snapshot.skipped.iter().for_each(|skipped| observer.warn(&format!("skipped: {}", skipped.reason)));
 

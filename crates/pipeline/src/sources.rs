@@ -145,3 +145,7 @@ impl<'a> KnownSources<'a> {
         Ok(Source { path: file.path.clone(), stamp: file.stamp, checksum, md5 })
     }
 }
+
+pub(crate) fn absolute(path: &Path) -> Result<PathBuf> {
+    Ok(std::path::absolute(path).trying_to("find", path)?)
+}

@@ -2,8 +2,8 @@
 
 use medphrase_decisions::Standing;
 use medphrase_store::Error::Damaged;
-use medphrase_store::IoContext;
 use medphrase_text::StopWords;
+use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result, SettingsError};
@@ -16,10 +16,7 @@ pub(crate) struct Start {
     pub manifest: Manifest,
     pub snapshot: Snapshot,
     pub standing: Standing,
-}
-
-pub(crate) fn on_threads<T: Send>(settings: &Settings, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build()?.install(job)
+    pub pool: ThreadPool,
 }
 
 impl Start {
@@ -28,6 +25,7 @@ impl Start {
         if settings.inputs.is_empty() {
             return Err(SettingsError::NoInput.into());
         }
+        let pool = settings.thread_pool()?;
         judged::remember_path(&mut settings)?;
         // Wrong paths are found before the work folder is touched.
         let [inputs, lexicons, exclusions, semantic_types] = sources::list_all(&settings)?;
@@ -35,8 +33,8 @@ impl Start {
         let work = WorkFolder::lock(&settings.work)?;
         let manifest = open_manifest(&work, observer)?;
 
-        let folder = std::path::absolute(request.folder.join(".")).trying_to("find", &request.folder)?;
-        let identify = |files, stage| on_threads(&settings, || identify(files, stage, &manifest, observer));
+        let folder = sources::absolute(&request.folder.join("."))?;
+        let identify = |files, stage| pool.install(|| identify(files, stage, &manifest, observer));
         let mut snapshot = Snapshot {
             request: Request { folder, ..request.clone() },
             inputs: identify(&inputs, Stage::Ingest)?,
@@ -53,7 +51,7 @@ impl Start {
         snapshot.judged = judged::summary(&standing);
         snapshot.admit_inputs(&manifest, observer)?;
         snapshot.warn_of_inputs(&manifest, observer);
-        Ok(Self { work, manifest, snapshot, standing })
+        Ok(Self { work, manifest, snapshot, standing, pool })
     }
 }
 

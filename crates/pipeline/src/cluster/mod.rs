@@ -10,15 +10,15 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use medphrase_decisions::Standing;
-use medphrase_store::IoContext;
 use serde::Serialize;
 
 pub(crate) use self::task::Share;
 use self::task::{PHASES, Task};
 use crate::error::{Error, Result};
 use crate::recipe::Recipe;
+use crate::sources::absolute;
 use crate::stages::{self, Job};
-use crate::start::{Start, on_threads};
+use crate::start::Start;
 use crate::work::{Products, Snapshot, WorkFolder};
 use crate::{Observer, Outcome, Request, Stage, run};
 
@@ -89,10 +89,6 @@ pub fn run_task(work: &Path, id: &str, observer: &dyn Observer) -> Result<Option
     .map(|()| None)
 }
 
-fn absolute(path: &Path) -> Result<PathBuf> {
-    Ok(std::path::absolute(path).trying_to("find", path)?)
-}
-
 fn work_ahead(
     work: &Path,
     mut snapshot: Snapshot,
@@ -117,5 +113,5 @@ fn work_ahead(
         corpus: &OnceLock::new(),
         observer,
     };
-    on_threads(&snapshot.settings, || part(&job))
+    snapshot.settings.thread_pool()?.install(|| part(&job))
 }

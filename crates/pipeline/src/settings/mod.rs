@@ -209,6 +209,10 @@ impl Request {
 }
 
 impl Settings {
+    pub(crate) fn thread_pool(&self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()
+    }
+
     /// The outside tagger, if one is set.
     pub(crate) fn bridge(&self) -> Option<Bridge> {
         Some(Bridge {
