@@ -20,7 +20,10 @@ SLURM = ["--profile", str(WORKFLOW / "slurm"), "--slurm-status-command", "squeue
 EXECUTORS = {"local": ["--cores", "2"], "slurm": [*SLURM, "--slurm-init-seconds-before-status-checks", "5"]}
 KILLER = f"""#!/bin/sh
 mkdir "tried-$2" 2>/dev/null || exec '{BINARY}' "$@"
-timeout --signal KILL 0.4 '{BINARY}' "$@" || {{ touch "killed-$2"; exit 1; }}
+timeout --signal KILL 0.4 '{BINARY}' "$@"
+status=$?
+[ $status != 137 ] || touch "killed-$2"
+exit $status
 """
 
 
