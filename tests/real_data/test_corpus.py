@@ -21,6 +21,7 @@ def test_the_paper_profile_keeps_to_its_budget_and_gives_the_same_bytes(tmp_path
     assert score(list_of(tight))["average_precision"] >= 0.15
 
 
+@pytest.mark.slow
 def test_headings_alone_teach_a_ranking(tmp_path):
     run(tmp_path, NLM_FILES[0])
     figures = stages(tmp_path)["rank"]["figures"]

@@ -59,7 +59,10 @@ def test_hubers_optimum_is_scipys(files, tmp_path):
     assert train(files[0], tmp_path / "model")["objective"] == pytest.approx(least, rel=1e-4)
 
 
-@pytest.mark.parametrize(("name", "classes", "floor"), [("reuters21578", 23, 0.65), ("20newsgroups", 20, 0.72)])
+@pytest.mark.parametrize(
+    ("name", "classes", "floor"),
+    [("reuters21578", 23, 0.65), pytest.param("20newsgroups", 20, 0.72, marks=pytest.mark.slow)],
+)
 def test_tracers_come_back(name, classes, floor):
     documents = SHARED / f"data/classification/{name}.jsonl.gz"
     result = json.loads(output(BINARY, "evaluate", "--documents", documents, "--top-classes", classes, "--json"))

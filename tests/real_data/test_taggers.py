@@ -3,6 +3,7 @@
 import json
 import os
 
+import pytest
 from harness import BINARY, ROOT, SHARED, output, run
 
 EXAMPLES = BINARY.parent / "examples"
@@ -13,6 +14,7 @@ def test_the_built_in_tagger_gets_98_percent_right():
     assert [float(line.split("\t")[1]) >= 0.98 for line in lines] == [True, True]
 
 
+@pytest.mark.slow
 def test_retraining_gives_the_shipped_weights(tmp_path):
     output(EXAMPLES / "train", tmp_path / "weights", *sorted((SHARED / "data/pos").glob("*.train.tsv.gz")))
     assert (tmp_path / "weights").read_bytes() == (ROOT / "crates/tagger/data/weights.bin").read_bytes()

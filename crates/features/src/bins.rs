@@ -1,57 +1,36 @@
-//! A table's rows as bin numbers.
+//! The stored bins of a table's columns. Rows are put in them as they are read, which is as fast as unpacking
+//! stored bin numbers.
 
 use std::path::Path;
 
 use medphrase_store::{Format, Result, Stored, Writer};
 
-use crate::Binning;
+use crate::{Binning, Values};
 
 /// The format of stored bins.
 pub const BINS_FORMAT: Format = Format { kind: *b"bins    ", version: 1 };
 
-pub(crate) struct BinsWriter(Writer);
-
-impl BinsWriter {
-    pub fn create(path: &Path) -> Result<Self> {
-        Writer::create(path, BINS_FORMAT).map(Self)
-    }
-
-    /// Takes a group's bins column after column, in which order they compress best.
-    pub fn put(&self, group: usize, columns: &[u8]) -> Result<()> {
-        self.0.pack(&format!("{group}"), columns)
-    }
-
-    pub fn finish(self, binnings: &[Binning]) -> Result<()> {
-        self.0.finish(&binnings)
-    }
-}
-
-/// The stored bins of a [`Table`](crate::Table), in the same groups.
-pub struct Bins {
-    stored: Stored,
-    binnings: Vec<Binning>,
-}
+/// The bins of a [`Table`](crate::Table).
+pub struct Bins(pub(crate) Vec<Binning>);
 
 impl Bins {
-    /// Opens what [`discretize`](crate::discretize) wrote.
+    /// Reads what [`write`](Self::write) wrote.
     pub fn open(path: &Path) -> Result<Self> {
-        let stored = Stored::open(path, BINS_FORMAT)?;
-        Ok(Self { binnings: stored.meta()?, stored })
+        Stored::open(path, BINS_FORMAT)?.meta().map(Self)
+    }
+
+    /// Stores them at `path`.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        Writer::create(path, BINS_FORMAT)?.finish(&self.0)
     }
 
     /// The columns that have bins.
     pub fn binnings(&self) -> &[Binning] {
-        &self.binnings
+        &self.0
     }
 
-    /// The bins of a group, row after row.
-    pub fn rows(&self, group: usize) -> Result<Vec<u8>> {
-        let (columns, width) = (self.stored.unpack::<u8>(&format!("{group}"))?, self.binnings.len());
-        let height = columns.len() / width;
-        let mut rows = vec![0; columns.len()];
-        for (number, row) in rows.chunks_exact_mut(width).enumerate() {
-            row.iter_mut().zip(columns.chunks_exact(height)).for_each(|(bin, column)| *bin = column[number]);
-        }
-        Ok(rows)
+    /// For each of those columns, the bin of each candidate.
+    pub fn of(&self, values: &Values) -> Vec<Vec<u8>> {
+        self.0.iter().map(|binning| binning.rule.apply(&values.column(binning.column))).collect()
     }
 }

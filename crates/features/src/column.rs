@@ -90,9 +90,11 @@ impl Record for Vec<Column> {
 }
 
 impl Record for Vec<f32> {
-    /// Bins need only eight significant bits, and the rest would double the table.
+    /// Bins need few significant bits, and the rest would double the table. Counts, which people read, keep
+    /// eight, and other values five.
     #[inline]
     fn put(&mut self, _: Source, _: Kind, _: impl Display, _: impl Display, value: f32) {
-        self.push(f32::from_bits(value.to_bits().wrapping_add(0x8000) & 0xffff_0000));
+        let dropped = if value == value as i32 as f32 { 16 } else { 19 };
+        self.push(f32::from_bits(value.to_bits().wrapping_add(1 << (dropped - 1)) >> dropped << dropped));
     }
 }

@@ -3,19 +3,19 @@
 //! Edges are quantiles of as many known as unlabelled rows, so that the range where the rare known rows lie is
 //! resolved as finely as the rest.
 
-use std::path::Path;
-
+use fearless_simd::{Level, dispatch};
 use medphrase_store::{Advance, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::bins::BinsWriter;
-use crate::{Column, Kind, Source, Table};
+use crate::{Bins, Column, Kind, Source, Table, Values};
 
 /// About this many rows of each label set the edges, at most.
 const SAMPLE: u64 = 20_000;
 /// With few known rows, the unlabelled are still sampled well enough to see every common tag.
 const SMALLEST_SAMPLE: u64 = 1_000;
+
+const LANES: usize = 32;
 
 /// How values become bins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,14 +64,21 @@ impl Rule {
         }
     }
 
-    fn apply(&self, values: &[f32]) -> Vec<u8> {
+    pub(crate) fn apply(&self, values: &[f32]) -> Vec<u8> {
         match self {
             Self::Edges(edges) => {
                 // Edge by edge, the comparisons run in vector registers.
-                let mut bins = vec![0; values.len()];
-                for &edge in edges {
-                    bins.iter_mut().zip(values).for_each(|(bin, &value)| *bin += u8::from(value > edge));
-                }
+                let mut bins = Vec::with_capacity(values.len());
+                dispatch!(Level::new(), _ => for some in values.chunks(LANES) {
+                    let (mut padded, mut counts) = ([0.0; LANES], [0u32; LANES]);
+                    padded[..some.len()].copy_from_slice(some);
+                    for &edge in edges {
+                        for lane in 0..LANES {
+                            counts[lane] += u32::from(padded[lane] > edge);
+                        }
+                    }
+                    bins.extend(counts[..some.len()].iter().map(|&count| count as u8));
+                });
                 bins
             }
             Self::Categories(seen) => {
@@ -122,27 +129,22 @@ fn edges(sorted: &[f32], most_bins: usize) -> Vec<f32> {
     edges
 }
 
-/// Writes the bins of the columns from `sources` to `path`, with up to `most_bins` for each number.
+/// Finds the bins of the columns from `sources`, with up to `most_bins` for each number.
 /// `advance` hears of rows.
-pub fn discretize(
-    table: &Table,
-    sources: &[Source],
-    most_bins: usize,
-    path: &Path,
-    advance: Advance,
-) -> Result<()> {
+pub fn discretize(table: &Table, sources: &[Source], most_bins: usize, advance: Advance) -> Result<Bins> {
     let wanted = table.known().clamp(SMALLEST_SAMPLE, SAMPLE);
     let sample_group = |group| {
         let candidates = table.candidates(group)?;
         let among = |is_known| if is_known { table.known() } else { table.unlabelled() };
         let sampled = |&row: &usize| candidates[row].is_sampled(wanted, among(candidates[row].is_known()));
         let rows: Vec<usize> = (0..candidates.len()).filter(sampled).collect();
-        Ok(table.values(group)?.iter().map(|values| rows.iter().map(|&row| values[row]).collect()).collect())
+        advance(candidates.len() as u64);
+        Ok(table.values(group)?.select(&rows))
     };
-    let samples: Vec<Vec<Vec<f32>>> =
+    let samples: Vec<Values> =
         (0..table.groups()).into_par_iter().map(sample_group).collect::<Result<_>>()?;
     let fit = |(column, described): (usize, &Column)| {
-        let sample = samples.iter().flat_map(|group| &group[column]).copied().collect();
+        let sample = samples.iter().flat_map(|group| group.column(column)).collect();
         Some(Binning {
             column,
             rises: described.kind == Kind::Support,
@@ -156,17 +158,7 @@ pub fn discretize(
         .filter(|(_, column)| sources.contains(&column.source))
         .filter_map(fit)
         .collect();
-    drop(samples);
-
-    let writer = BinsWriter::create(path)?;
-    (0..table.groups()).into_par_iter().try_for_each(|group| {
-        let values = table.values(group)?;
-        let columns: Vec<Vec<u8>> =
-            binnings.iter().map(|binning| binning.rule.apply(&values[binning.column])).collect();
-        advance(values[0].len() as u64);
-        writer.put(group, &columns.concat())
-    })?;
-    writer.finish(&binnings)
+    Ok(Bins(binnings))
 }
 
 #[cfg(test)]

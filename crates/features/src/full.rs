@@ -7,10 +7,11 @@ use medphrase_store::{Budget, Result};
 use rayon::prelude::*;
 
 use crate::column::{Record, Source};
-use crate::context::{self, Gathered, Seen};
+use crate::context::{self, Found, Gathered};
 use crate::holders::HolderLog;
 use crate::knowledge::Knowledge;
 use crate::table::{Group, TableWriter};
+use crate::values::Precision;
 use crate::vectors::{DIMENSIONS, Neighbours, Vectors, similarity};
 use crate::{Candidate, Column, Description, Scan, Selection, TagFiles};
 
@@ -24,10 +25,17 @@ struct Sources<'a> {
     knowledge: Knowledge<'a>,
 }
 
+/// What recording a row's columns finds out beside them.
+struct Findings {
+    fold: usize,
+    is_fragment: bool,
+    respells_known: bool,
+}
+
 impl Sources<'_> {
-    /// Returns the row's fold, whether it is a fragment, and whether it respells a known term.
-    fn record(&self, out: &mut impl Record, row: u32, sample: &[Seen]) -> (usize, bool, bool) {
-        let is_fragment = context::record(out, self.scan.index, &self.gathered, row, sample);
+    fn record(&self, out: &mut impl Record, found: &Found) -> Findings {
+        let row = found.row;
+        let is_fragment = context::record(out, self.scan.index, &self.gathered.usage, found);
         let (fold, respells_known) = self.knowledge.record(out, &self.vectors, row);
 
         let words = self.scan.index.row(row).words;
@@ -42,10 +50,15 @@ impl Sources<'_> {
         for (end, vector) in [("first", first), ("last", last)] {
             for (number, &value) in (1..).zip(&vector[..SHOWN_DIMENSIONS]) {
                 let meaning = format_args!("the kind of text around its {end} word");
-                out.number(Source::Vectors, format_args!("{end} vector {number}"), meaning, value.into());
+                out.number(
+                    Source::Vectors,
+                    format_args!("{end} vector {number}"),
+                    meaning,
+                    f32::from(value) / 127.0,
+                );
             }
         }
-        (fold, is_fragment, respells_known)
+        Findings { fold, is_fragment, respells_known }
     }
 }
 
@@ -62,28 +75,29 @@ pub fn full_features(
     let neighbours = Neighbours::new(scan.index, budget)?;
     let holders = HolderLog::new(scan, budget)?;
     let gathered = Gathered::new(scan, selection, tags, &neighbours, &holders, budget)?;
-    let vectors = neighbours.into_vectors()?;
-    let knowledge = Knowledge::new(scan, lexicon, selection, |row| gathered.stands_whole(row), budget)?;
-    let sources = Sources { scan, gathered, vectors, knowledge };
+    let (vectors, knowledge) = rayon::join(
+        || neighbours.into_vectors(),
+        || Knowledge::new(scan, lexicon, selection, |row| gathered.stands_whole(row), budget),
+    );
+    let sources = Sources { scan, gathered, vectors: vectors?, knowledge: knowledge? };
 
     let mut columns = Vec::<Column>::new();
-    sources.record(&mut columns, 0, &[]);
-    let writer = TableWriter::create(path, columns, scan, selection)?;
+    sources.record(&mut columns, &Found::default());
+    let writer = TableWriter::create(path, columns, Precision::Half, scan, selection)?;
     let tokens: u64 = scan.blocks.iter().map(|block| u64::from(block.summary.tokens)).sum();
     let word_id = |word: &str| scan.index.word_id(&scan.rule.key_of_word(word));
-    (0..writer.groups()).into_par_iter().with_max_len(1).try_for_each(|number| {
-        let mut group = Group::default();
-        sources.gathered.for_each_row(number, scan.index, |row, sample| {
-            let (fold, is_fragment, respells_known) = sources.record(&mut group.values, row, sample);
-            group.candidates.push(Candidate::new(row, scan, selection).refined(fold, is_fragment));
-            let sentences = sample.chunk_by(|a, b| a.occurrence.priority == b.occurrence.priority);
-            let mut places = sentences.map(|same| same[0].occurrence.place);
-            group.examples.push(std::array::from_fn(|_| places.next().unwrap_or_default()));
-            Description { respells_known, ..context::describe(&sources.gathered, row, sample, word_id) }
+    (0..writer.groups()).par_bridge().try_for_each_init(Group::default, |group, number| {
+        group.clear();
+        sources.gathered.for_each_row(number, |found| {
+            let Findings { fold, is_fragment, respells_known } = sources.record(&mut group.values, found);
+            group.candidates.push(Candidate::new(found.row, scan, selection).refined(fold, is_fragment));
+            group.push_examples(found.sample, |seen| (seen.occurrence.priority.into(), seen.place));
+            group.holders.extend(found.sample.iter().map(|seen| (found.row, seen.occurrence.record)));
+            Description { respells_known, ..context::describe(&sources.gathered.usage, found, word_id) }
                 .write_line(&mut group.descriptions);
         })?;
         (scan.advance)(tokens / writer.groups() as u64);
-        writer.put(number, &group, &holders)
+        writer.put(number, group, &holders)
     })?;
     writer.finish()
 }

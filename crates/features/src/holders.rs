@@ -5,11 +5,11 @@
 use medphrase_store::{Array, Budget, Result, Spill, SpillWriter, varint};
 
 use crate::scan::Sentence;
-use crate::{Candidate, GROUP, Scan};
+use crate::table::Group;
+use crate::{GROUP, Scan};
 
 /// Gathers the holders during a scan.
 pub(crate) struct HolderLog {
-    /// A row in the high half of each entry, and a record in the low.
     pairs: Spill,
     /// For each block, the number of its first record.
     firsts: Vec<u32>,
@@ -18,6 +18,11 @@ pub(crate) struct HolderLog {
 pub(crate) struct HolderWriter<'a> {
     pairs: SpillWriter<'a>,
     first: u32,
+}
+
+#[inline]
+fn pair(row: u32, record: u32) -> u64 {
+    u64::from(row) << 32 | u64::from(record)
 }
 
 impl HolderLog {
@@ -35,12 +40,13 @@ impl HolderLog {
     }
 
     /// For each candidate of a group, the length in bytes of its list, and the steps from record to record.
-    pub fn take(&self, group: usize, candidates: &[Candidate]) -> Result<Vec<u8>> {
-        let mut pairs = self.pairs.take::<u64>(group)?;
+    pub fn take(&self, number: usize, group: &Group) -> Result<Vec<u8>> {
+        let mut pairs = self.pairs.take::<u64>(number)?;
+        pairs.extend(group.holders.iter().map(|&(row, record)| pair(row, record)));
         pairs.sort_unstable();
         pairs.dedup();
         let (mut pairs, mut bytes, mut list) = (pairs.into_iter().peekable(), Vec::new(), Vec::new());
-        for candidate in candidates {
+        for candidate in &group.candidates {
             let mut last = u64::from(candidate.row) << 32;
             while let Some(pair) = pairs.next_if(|pair| pair >> 32 == u64::from(candidate.row)) {
                 varint::put(&mut list, pair - std::mem::replace(&mut last, pair));
@@ -56,8 +62,13 @@ impl HolderWriter<'_> {
     /// `row` must be a candidate.
     #[inline]
     pub fn push(&mut self, row: u32, sentence: &Sentence) -> Result<()> {
-        let pair = u64::from(row) << 32 | u64::from(self.first + sentence.position);
-        self.pairs.push((row / GROUP) as usize, &pair.to_le_bytes())
+        self.pairs.push((row / GROUP) as usize, &pair(row, self.record(sentence)).to_le_bytes())
+    }
+
+    /// The number of a sentence's record.
+    #[inline]
+    pub fn record(&self, sentence: &Sentence) -> u32 {
+        self.first + sentence.position
     }
 
     pub fn finish(self) -> Result<()> {

@@ -1,8 +1,8 @@
 //! The candidates, the evidence about each, and that evidence in bins.
 //!
 //! A [`Scan`] finds the indexed n-grams in the corpus again, in time linear in the corpus. It feeds the
-//! [`Selection`] of candidates and sentences, and then the [`Table`] of evidence, which [`discretize`] turns
-//! into [`Bins`]. What is kept for each row goes to disk beyond the memory budget, and tables are written
+//! [`Selection`] of candidates and sentences, and then the [`Table`] of evidence, for which [`discretize`] finds
+//! [`Bins`]. What is kept for each row goes to disk beyond the memory budget, and tables are written
 //! and read [`GROUP`] rows at a time. The default profile's word vectors take up to 250 MB more while they
 //! are made.
 
@@ -20,6 +20,7 @@ mod scan;
 mod selection;
 mod table;
 mod tagged;
+mod values;
 mod vectors;
 
 pub use bins::{BINS_FORMAT, Bins};
@@ -33,3 +34,4 @@ pub use scan::Scan;
 pub use selection::{SELECTION_FORMAT, Selection};
 pub use table::{Candidate, Example, FOLDS, GROUP, TABLE_FORMAT, Table};
 pub use tagged::TagFiles;
+pub use values::Values;

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use crate::holders::HolderLog;
 use crate::priority::Leaders;
 use crate::table::{EXAMPLES, Group, Place, TableWriter};
+use crate::values::Precision;
 use crate::{Candidate, Column, GROUP, Kind, Scan, Selection, Source, TagFiles};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -58,7 +59,7 @@ pub fn paper_features(
     budget: Budget,
     path: &Path,
 ) -> Result<()> {
-    let writer = TableWriter::create(path, columns(tags.names()), scan, selection)?;
+    let writer = TableWriter::create(path, columns(tags.names()), Precision::Full, scan, selection)?;
     let occurrences = Spill::new(writer.groups(), budget.share(4))?;
     let holders = HolderLog::new(scan, budget)?;
     gather(scan, selection, tags, budget, &occurrences, &holders)?;
@@ -74,8 +75,7 @@ pub fn paper_features(
             group.values.extend(ends.map(|tag| f32::from(tag.min(tag_count))));
             group.values.extend((0..tag_count).map(|tag| f32::from(inner.contains(&tag))));
             group.descriptions.extend([&scan.index.key(row), "\n"]);
-            let mut sentences = seen.chunk_by(|a, b| a.priority == b.priority).map(|same| same[0].place);
-            group.examples.push(std::array::from_fn(|_| sentences.next().unwrap_or_default()));
+            group.push_examples(seen, |seen| (seen.priority, seen.place));
         }
         writer.put(number, &group, &holders)
     })?;

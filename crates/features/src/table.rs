@@ -10,16 +10,14 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::holders::HolderLog;
-use crate::{Column, Holders, Scan, Selection};
+use crate::values::Precision;
+use crate::{Column, Holders, Scan, Selection, Values};
 
 /// The format of stored tables.
 pub const TABLE_FORMAT: Format = Format { kind: *b"features", version: 1 };
 
 /// How many rows of the index each group spans.
 pub const GROUP: u32 = 8192;
-
-/// Rows are turned into columns this many at a time, which keeps them in cache.
-const TILE: usize = 64;
 
 /// How many folds the candidates are dealt into.
 pub const FOLDS: usize = 3;
@@ -104,6 +102,7 @@ pub struct Example {
 #[derive(Serialize, Deserialize)]
 struct Meta {
     columns: Vec<Column>,
+    precision: Precision,
     groups: usize,
     known: u64,
     unlabelled: u64,
@@ -117,8 +116,28 @@ pub(crate) struct Group {
     /// Row after row.
     pub values: Vec<f32>,
     pub examples: Vec<[Place; EXAMPLES]>,
+    /// The holders that are not in the log, as rows with records.
+    pub holders: Vec<(u32, u32)>,
     /// A line for each candidate.
     pub descriptions: String,
+}
+
+impl Group {
+    /// Makes room for the next group, in the same memory.
+    pub fn clear(&mut self) {
+        let Self { candidates, values, examples, holders, descriptions } = self;
+        candidates.clear();
+        values.clear();
+        examples.clear();
+        holders.clear();
+        descriptions.clear();
+    }
+
+    /// Takes a candidate's occurrences, best first, and keeps one place for each of the first few priorities.
+    pub fn push_examples<T>(&mut self, occurrences: &[T], of: impl Fn(&T) -> (u64, Place)) {
+        let mut places = occurrences.chunk_by(|a, b| of(a).0 == of(b).0).map(|same| of(&same[0]).1);
+        self.examples.push(std::array::from_fn(|_| places.next().unwrap_or_default()));
+    }
 }
 
 pub(crate) struct TableWriter {
@@ -127,9 +146,16 @@ pub(crate) struct TableWriter {
 }
 
 impl TableWriter {
-    pub fn create(path: &Path, columns: Vec<Column>, scan: Scan, selection: &Selection) -> Result<Self> {
+    pub fn create(
+        path: &Path,
+        columns: Vec<Column>,
+        precision: Precision,
+        scan: Scan,
+        selection: &Selection,
+    ) -> Result<Self> {
         let meta = Meta {
             columns,
+            precision,
             groups: scan.index.rows().div_ceil(GROUP) as usize,
             known: selection.known.len(),
             unlabelled: selection.candidates.len() - selection.known.len(),
@@ -143,26 +169,10 @@ impl TableWriter {
     }
 
     pub fn put(&self, number: usize, group: &Group, holders: &HolderLog) -> Result<()> {
-        // Like bytes of one column, side by side, compress several times better than rows of floats.
-        let (rows, width) = (group.candidates.len(), self.meta.columns.len());
-        let mut planes = vec![0u8; 4 * group.values.len()];
-        for (start, tile) in (0..).step_by(TILE).zip(group.values.chunks(TILE * width)) {
-            for (column, planes) in planes.chunks_mut(4 * rows).enumerate() {
-                let mut bits = [0; TILE];
-                bits.iter_mut()
-                    .zip(tile.chunks_exact(width))
-                    .for_each(|(bits, row)| *bits = row[column].to_bits());
-                for (shift, plane) in (0..).step_by(8).zip(planes.chunks_mut(rows)) {
-                    plane[start..]
-                        .iter_mut()
-                        .zip(bits)
-                        .for_each(|(byte, bits)| *byte = (bits >> shift) as u8);
-                }
-            }
-        }
+        let values = Values::from_rows(&group.values, self.meta.columns.len(), self.meta.precision);
         self.writer.put(&format!("{number}/candidates"), &group.candidates)?;
-        self.writer.put(&format!("{number}/holders"), &holders.take(number, &group.candidates)?)?;
-        self.writer.pack(&format!("{number}/values"), &planes)?;
+        self.writer.put(&format!("{number}/holders"), &holders.take(number, group)?)?;
+        self.writer.pack(&format!("{number}/values"), &values.planes)?;
         self.writer.pack(&format!("{number}/descriptions"), group.descriptions.as_bytes())?;
         self.writer.pack(&format!("{number}/examples"), &group.examples)
     }
@@ -222,28 +232,10 @@ impl Table {
         Ok(position.ok().map(|position| (group, position)))
     }
 
-    /// The values of a group, for each column.
-    pub fn values(&self, group: usize) -> Result<Vec<Vec<f32>>> {
-        let planes = self.stored.unpack::<u8>(&format!("{group}/values"))?;
-        let rows = planes.len() / 4 / self.columns().len();
-        let column = |number: usize| {
-            let [a, b, c, d] = std::array::from_fn(|plane| &planes[(4 * number + plane) * rows..][..rows]);
-            (0..rows).map(|row| f32::from_le_bytes([a[row], b[row], c[row], d[row]])).collect()
-        };
-        Ok((0..self.columns().len()).map(column).collect())
-    }
-
-    /// The values of the candidates at some positions of a group, row after row.
-    pub fn rows(&self, group: usize, positions: &[usize]) -> Result<Vec<Vec<f32>>> {
-        let planes = self.stored.unpack::<u8>(&format!("{group}/values"))?;
-        let rows = planes.len() / 4 / self.columns().len();
-        let row = |&position: &usize| {
-            let value = |column: &[u8]| {
-                f32::from_le_bytes(std::array::from_fn(|plane| column[plane * rows + position]))
-            };
-            planes.chunks(4 * rows).map(value).collect()
-        };
-        Ok(positions.iter().map(row).collect())
+    /// The values of a group.
+    pub fn values(&self, group: usize) -> Result<Values> {
+        let planes = self.stored.unpack(&format!("{group}/values"))?;
+        Ok(Values::from_planes(planes, self.columns().len(), self.meta.precision))
     }
 
     /// A line for each candidate of a group: its phrase and, after tabs, any more of its

@@ -1,13 +1,15 @@
 use std::io;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
 
 use medphrase_ngram::{Merged, Run, Tally};
 use medphrase_store::{Advance, Budget, IoContext, Result, Scratch, Writer};
 use rayon::prelude::*;
 
+use crate::counter::Counter;
 use crate::index::{FORMAT, Meta, Summary, key_bytes, key_width};
+use crate::tallies::TallyWriter;
 
 /// The id of a word below the minimum count. No n-gram that holds one can reach that count.
 const RARE: u32 = u32::MAX;
@@ -132,34 +134,32 @@ impl Job<'_> {
     /// Returns how many distinct n-grams the partition has, and how many of them became rows.
     fn write_partition(&self, number: usize, ranks: Range<u32>) -> Result<(u64, u32)> {
         let (ids, width) = (&self.vocabulary.ids, key_width(self.vocabulary.size()));
-        let (mut words, mut word_starts, mut tallies) = (Vec::new(), vec![0u32], Vec::new());
+        let (mut words, mut word_starts, mut tallies) = (Vec::new(), vec![0u32], TallyWriter::default());
         let (mut rows, mut key, mut distinct) = (fst::raw::Builder::memory(), Vec::new(), 0);
+        let [mut begins, mut ends] = [self.begins, self.ends].map(|totals| Counter::new(ids, totals));
         self.merged.for_each_ngram(ranks, |ngram, tally| {
             if tally.occurrences <= 0 {
                 return Ok(());
             }
             distinct += 1;
-            for (counts, rank) in [(self.begins, ngram[0]), (self.ends, ngram[ngram.len() - 1])] {
-                if let Some(count) = counts.get(ids[rank as usize] as usize) {
-                    count.fetch_add(1, Relaxed);
-                }
-            }
+            begins.add(ngram[0]);
+            ends.add(ngram[ngram.len() - 1]);
             if tally.occurrences >= self.min_count {
                 let start = words.len();
                 words.extend(ngram.iter().map(|&rank| ids[rank as usize]));
-                word_starts.push(words.len() as u32);
                 key.clear();
                 key.extend(key_bytes(&words[start..], width));
-                self.checked(rows.insert(&key, tallies.len() as u64))?;
-                tallies.push(*tally);
+                self.checked(rows.insert(&key, word_starts.len() as u64 - 1))?;
+                word_starts.push(words.len() as u32);
+                tallies.push(tally);
             }
             Ok(())
         })?;
         self.writer.put(&format!("{number}/rows"), &self.checked(rows.into_inner())?)?;
         self.writer.put(&format!("{number}/words"), &words)?;
         self.writer.put(&format!("{number}/word starts"), &word_starts)?;
-        self.writer.put(&format!("{number}/tallies"), &tallies)?;
-        Ok((distinct, tallies.len() as u32))
+        tallies.finish(self.writer, number)?;
+        Ok((distinct, word_starts.len() as u32 - 1))
     }
 
     fn checked<T>(&self, built: fst::Result<T>) -> Result<T> {

@@ -7,6 +7,8 @@ use medphrase_store::{Array, Format, Result, Stored};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::tallies::Tallies;
+
 /// The format of indexes.
 pub const FORMAT: Format = Format { kind: *b"index   ", version: 1 };
 
@@ -36,7 +38,7 @@ pub(crate) struct Partition {
     fst: Fst<Array<u8>>,
     pub words: Array<u32>,
     pub word_starts: Array<u32>,
-    pub tallies: Array<Tally>,
+    pub tallies: Tallies,
 }
 
 /// An indexed n-gram.
@@ -45,7 +47,7 @@ pub struct Row<'a> {
     /// The ids of its words.
     pub words: &'a [u32],
     /// Its counts.
-    pub tally: &'a Tally,
+    pub tally: Tally,
 }
 
 /// The counts of a word.
@@ -93,7 +95,7 @@ impl Index {
                 fst: fst(&format!("{number}/rows"))?,
                 words: stored.array(&format!("{number}/words"))?,
                 word_starts: stored.array(&format!("{number}/word starts"))?,
-                tallies: stored.array(&format!("{number}/tallies"))?,
+                tallies: Tallies::open(&stored, number)?,
             })
         };
         Ok(Self {
@@ -148,7 +150,7 @@ impl Index {
         let partition = &self.partitions[self.partitions.partition_point(|part| part.first_row <= row) - 1];
         let at = (row - partition.first_row) as usize;
         let span: Range<usize> = partition.word_starts[at] as usize..partition.word_starts[at + 1] as usize;
-        Row { words: &partition.words[span], tally: &partition.tallies[at] }
+        Row { words: &partition.words[span], tally: partition.tallies.get(at) }
     }
 
     /// The key of an n-gram: those of its words, with a space between them.

@@ -12,8 +12,9 @@ impl Index {
     pub fn scan<T: Send>(&self, visit: impl Fn(u32, Row, &mut Vec<T>) + Sync) -> Vec<T> {
         let of_partition = |partition: &Partition| {
             let (words, mut found): (&[u32], _) = (&partition.words, Vec::new());
-            let rows = partition.word_starts.windows(2).zip(partition.tallies.iter());
-            for (row, (span, tally)) in (partition.first_row..).zip(rows) {
+            for (row, (at, span)) in (partition.first_row..).zip(partition.word_starts.windows(2).enumerate())
+            {
+                let tally = partition.tallies.get(at);
                 visit(row, Row { words: &words[span[0] as usize..span[1] as usize], tally }, &mut found);
             }
             found
@@ -38,7 +39,8 @@ impl Index {
                     }
                 }
                 next = starts[row + 1] as usize;
-                let held = Row { words: &words[starts[row] as usize..next], tally: &partition.tallies[row] };
+                let held =
+                    Row { words: &words[starts[row] as usize..next], tally: partition.tallies.get(row) };
                 visit(partition.first_row + row as u32, held, &mut found);
             }
             found

@@ -90,7 +90,7 @@ fn check(rule: &WordRule, files: &[Vec<String>], history: &[Vec<bool>], max_word
             .iter()
             .filter(|(_, tally)| tally.occurrences >= min_count)
             .map(|(gram, tally)| (gram.join(" "), *tally));
-        let found = (0..index.rows()).map(|row| (index.key(row), *index.row(row).tally));
+        let found = (0..index.rows()).map(|row| (index.key(row), index.row(row).tally));
         assert_eq!(Vec::from_iter(found), Vec::from_iter(expected));
         for id in 0..index.vocabulary() as u32 {
             let (word, counts) = (index.word(id), index.word_counts(id));

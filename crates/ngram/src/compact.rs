@@ -15,6 +15,8 @@ use crate::{Merged, Run, Tally};
 const MOST_RUNS: usize = 12;
 /// The tree is merged in pieces of about this many bytes of input.
 const PIECE_BYTES: u64 = 2 << 20;
+/// A piece must find its start in each run, so with many runs it is larger.
+const PIECE_BYTES_A_RUN: u64 = 24 << 10;
 const DROPPED: u32 = u32::MAX;
 
 /// How many of `runs`, which are sorted by size, are due to be merged: none, all but the largest, or all.
@@ -59,12 +61,13 @@ pub fn compact(runs: &[Run], budget: Budget, path: &Path, advance: Advance) -> R
     })?;
 
     let bytes: u64 = runs.iter().map(Run::bytes).sum();
-    let pieces = pieces(&work, bytes.div_ceil(PIECE_BYTES));
+    let pieces = pieces(&work, bytes.div_ceil(PIECE_BYTES.max(PIECE_BYTES_A_RUN * runs.len() as u64)));
     let entrances = writer.stream(run::TREE, |put| {
         let mut whole = Tree::default();
-        for wave in pieces.chunks(2 * rayon::current_num_threads()) {
+        for wave in pieces.chunks(4 * rayon::current_num_threads()) {
             for piece in wave
                 .par_iter()
+                .with_max_len(1)
                 .map(|ranks| merge_piece(&merged, &ids, ranks.clone()))
                 .collect::<Result<Vec<_>>>()?
             {

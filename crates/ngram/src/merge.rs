@@ -76,28 +76,26 @@ impl Merged {
             .map(|(run, slots)| {
                 let ids = &self.ids[slots.clone()];
                 let nodes = run.nodes_from(ids.partition_point(|&id| id < first_words.start) as u32);
-                nodes.map(|node| Node { word: ids[node.word as usize], ..node })
+                Cursor { nodes, ids, ahead: Vec::with_capacity(AHEAD), taken: 0 }
             })
             .collect();
-        let mut tallies = vec![Tally::default(); cursors.len()];
 
         // Every head extends a prefix of the latest n-gram, so the longest comes first, and among equals the
         // one with the lowest last word: one integer orders them.
-        let mut advance = |run: usize, tallies: &mut [Tally]| {
+        let advance = |run: usize, cursors: &mut [Cursor<_>]| {
             let node = cursors[run].next().filter(|node| node.length > 1 || node.word < first_words.end)?;
-            tallies[run] = node.tally;
             Some((node.length as u64) << 56 | u64::from(!node.word) << RUN_BITS | run as u64)
         };
         let mut heap: BinaryHeap<u64> =
-            (0..tallies.len()).filter_map(|run| advance(run, &mut tallies)).collect();
+            (0..cursors.len()).filter_map(|run| advance(run, &mut cursors)).collect();
         let (mut ngram, mut tied) = ([0; MAX_WORDS], Vec::new());
         let run_of = |head: u64| head as usize & ((1 << RUN_BITS) - 1);
         let mut next = heap.pop();
         while let Some(head) = next {
-            let mut sum = tallies[run_of(head)];
+            let mut sum = *cursors[run_of(head)].tally();
             while let Some(other) = heap.peek_mut().filter(|other| **other >> RUN_BITS == head >> RUN_BITS) {
                 let run = run_of(PeekMut::pop(other));
-                sum += tallies[run];
+                sum += *cursors[run].tally();
                 tied.push(run);
             }
             let length = (head >> 56) as usize;
@@ -105,9 +103,9 @@ impl Merged {
             if length > 1 {
                 visit(&ngram[..length], &sum)?;
             }
-            heap.extend(tied.drain(..).filter_map(|run| advance(run, &mut tallies)));
+            heap.extend(tied.drain(..).filter_map(|run| advance(run, &mut cursors)));
             // One run usually holds several n-grams in a row, and then the heap is left alone.
-            next = match advance(run_of(head), &mut tallies) {
+            next = match advance(run_of(head), &mut cursors) {
                 Some(own) => Some(match heap.peek_mut() {
                     Some(mut top) if *top > own => std::mem::replace(&mut *top, own),
                     _ => own,
@@ -120,6 +118,39 @@ impl Merged {
 }
 
 const RUN_BITS: u32 = 24;
+const AHEAD: usize = 16;
+
+/// A run's nodes under the common ids. Those of several are looked up at once, so that their cache misses overlap.
+struct Cursor<'a, Nodes> {
+    nodes: Nodes,
+    ids: &'a [u32],
+    ahead: Vec<Node>,
+    taken: usize,
+}
+
+impl<Nodes: Iterator<Item = Node>> Cursor<'_, Nodes> {
+    #[inline]
+    fn next(&mut self) -> Option<&Node> {
+        if self.taken == self.ahead.len() {
+            self.refill();
+        }
+        self.taken += 1;
+        self.ahead.get(self.taken - 1)
+    }
+
+    fn refill(&mut self) {
+        self.ahead.clear();
+        self.ahead.extend(self.nodes.by_ref().take(AHEAD));
+        self.ahead.iter_mut().for_each(|node| node.word = self.ids[node.word as usize]);
+        self.taken = 0;
+    }
+
+    /// The tally of the latest node.
+    #[inline]
+    fn tally(&self) -> &Tally {
+        &self.ahead[self.taken - 1].tally
+    }
+}
 
 /// Orders most pairs of words without a look at their bytes.
 fn sort_prefix(word: &[u8]) -> u64 {

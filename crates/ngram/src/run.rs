@@ -17,7 +17,7 @@ use crate::coverage::Coverage;
 pub const FORMAT: Format = Format { kind: *b"counts  ", version: 1 };
 
 /// The tree can be entered about once in this many bytes.
-const ENTRANCE_GAP: u64 = 4096;
+const ENTRANCE_GAP: u64 = 2048;
 
 #[derive(Serialize, Deserialize)]
 struct Meta {
@@ -206,14 +206,16 @@ impl Contents {
         let entrance = self.entrances.partition_point(|&[word, _]| word <= first_word.into());
         let offset = entrance.checked_sub(1).map_or(0, |entrance| self.entrances[entrance][1]);
         let (mut bytes, mut elder) = (&self.tree[offset as usize..], [0; 17]);
-        let nodes = std::iter::from_fn(move || {
+        let mut next = move || {
             let (length, tally) = Tally::decode(&mut bytes)?;
             let length = usize::from(length);
             let word = elder[length] + varint::take(&mut bytes) as u32;
             (elder[length], elder[length + 1], elder[1]) = (word, 0, 0);
             Some(Node { length, word, tally: if self.sign < 0 { tally.times(-1) } else { tally } })
-        });
-        nodes.skip_while(move |node| node.length > 1 || node.word < first_word)
+        };
+        let mut first =
+            std::iter::from_fn(&mut next).find(|node| node.length == 1 && node.word >= first_word);
+        std::iter::from_fn(move || first.take().or_else(&mut next))
     }
 }
 

@@ -46,7 +46,7 @@ impl Tally {
     }
 
     /// Appends the tally, with `mark` in the four spare bits of its first byte.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn encode(&self, mark: u8, bytes: &mut Vec<u8>) {
         let is_once =
             (self.occurrences, self.documents) == (1, 1) && (self.preceded | self.followed) & !1 == 0;
@@ -66,7 +66,7 @@ impl Tally {
     }
 
     /// Takes a mark and a tally from the front, or nothing at the end.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn decode(bytes: &mut &[u8]) -> Option<(u8, Self)> {
         let first = *bytes.split_off_first()?;
         let mut field = || {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use medphrase_features::{Bins, Rule};
-use medphrase_learn::binned::{Ensemble, Layout};
+use medphrase_features::{Bins, Rule, Values};
+use medphrase_learn::binned::{Ensemble, Layout, transposed};
 use medphrase_store::{Array, Format, Result, Stored, Writer};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,11 @@ pub(crate) fn layout(bins: &Bins) -> Layout {
         }
     }
     layout
+}
+
+/// The bins of some candidates, row after row.
+pub(crate) fn binned_rows(bins: &Bins, values: &Values) -> Vec<u8> {
+    transposed(&Vec::from_iter(bins.of(values).iter().map(Vec::as_slice)), values.rows())
 }
 
 /// The model that scores one fold, having been trained on the others.

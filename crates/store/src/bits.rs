@@ -22,3 +22,25 @@ impl FromIterator<u32> for Bits {
         Self(bits)
     }
 }
+
+/// A set that also numbers its members from 0, in rising order, with two bits for each number.
+pub struct Numbering(Vec<(u64, u32)>);
+
+impl Numbering {
+    /// How many members are below a number, if it is one.
+    #[inline]
+    pub fn get(&self, number: u32) -> Option<u32> {
+        let (bits, before) = *self.0.get(number as usize / 64)?;
+        let own = 1 << (number % 64);
+        (bits & own != 0).then(|| before + (bits & (own - 1)).count_ones())
+    }
+}
+
+impl From<Bits> for Numbering {
+    fn from(Bits(words): Bits) -> Self {
+        let with_count = |before: &mut u32, bits: u64| {
+            Some((bits, std::mem::replace(before, *before + bits.count_ones())))
+        };
+        Self(words.into_iter().scan(0, with_count).collect())
+    }
+}

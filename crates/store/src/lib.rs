@@ -19,7 +19,7 @@ mod writer;
 pub use atomic::{
     TEMPORARY_PREFIX, replace_file, replace_folder, try_lock, try_lock_shared, write_atomically,
 };
-pub use bits::Bits;
+pub use bits::{Bits, Numbering};
 pub use error::{Error, IoContext, Result};
 pub use fingerprint::Fingerprint;
 pub use format::Format;

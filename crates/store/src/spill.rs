@@ -10,20 +10,30 @@ use crate::{Budget, IoContext, Result};
 
 /// What one [`SpillWriter`] buffers over all its buckets, at most.
 const WRITER_BYTES: usize = 4 << 20;
-const LARGEST_PIECE: usize = 64 << 10;
+const LARGEST_BUFFER: usize = 16 << 10;
+/// A bucket is stored in pieces of about one size, so that their number follows the bytes and not the writers.
+const SMALLEST_PIECE: usize = 4 << 10;
+const LARGEST_PIECE: usize = 256 << 10;
 
 /// Buckets of records that many threads fill and that are then taken one at a time: the first half of an
 /// external sort. Records stay in memory up to the budget, and the rest go to a temporary file.
 pub struct Spill {
-    buckets: Vec<Mutex<Vec<Piece>>>,
+    buckets: Vec<Mutex<Bucket>>,
+    piece: usize,
     room: AtomicUsize,
     file: File,
     file_length: AtomicU64,
     folder: PathBuf,
 }
 
+#[derive(Default)]
+struct Bucket {
+    full: Vec<Piece>,
+    open: Vec<u8>,
+}
+
 enum Piece {
-    Held(Box<[u8]>),
+    Held(Vec<u8>),
     Spilled { offset: u64, length: usize },
 }
 
@@ -39,9 +49,11 @@ impl Piece {
 impl Spill {
     /// Makes `buckets` empty buckets.
     pub fn new(buckets: usize, budget: Budget) -> Result<Self> {
+        let piece = (budget.bytes / buckets.max(1)).clamp(SMALLEST_PIECE, LARGEST_PIECE);
         Ok(Self {
+            piece,
             buckets: (0..buckets).map(|_| Mutex::default()).collect(),
-            room: AtomicUsize::new(budget.bytes),
+            room: AtomicUsize::new(budget.bytes.saturating_sub(piece * buckets)),
             file: tempfile::tempfile_in(budget.folder).trying_to("write in", budget.folder)?,
             file_length: AtomicU64::new(0),
             folder: budget.folder.to_owned(),
@@ -50,27 +62,39 @@ impl Spill {
 
     /// A buffer through which one thread adds records.
     pub fn writer(&self) -> SpillWriter<'_> {
-        let piece = (WRITER_BYTES / self.buckets.len().max(1)).min(LARGEST_PIECE);
-        SpillWriter { spill: self, piece, buffers: vec![Vec::new(); self.buckets.len()] }
+        let capacity = (WRITER_BYTES / self.buckets.len().max(1)).min(LARGEST_BUFFER);
+        SpillWriter { spill: self, capacity, buffers: vec![Vec::new(); self.buckets.len()] }
     }
 
     fn add(&self, bucket: usize, bytes: &[u8]) -> Result<()> {
-        let length = bytes.len();
-        let piece = if self.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(length)).is_ok() {
-            Piece::Held(bytes.into())
-        } else {
-            let offset = self.file_length.fetch_add(length as u64, Relaxed);
-            self.file.write_all_at(bytes, offset).trying_to("write in", &self.folder)?;
-            Piece::Spilled { offset, length }
-        };
-        self.buckets[bucket].lock().unwrap_or_else(PoisonError::into_inner).push(piece);
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        let Bucket { full, open } = &mut *self.buckets[bucket].lock().unwrap_or_else(PoisonError::into_inner);
+        if open.len() + bytes.len() > self.piece && !open.is_empty() {
+            full.push(self.close(open)?);
+        }
+        open.reserve_exact(self.piece.saturating_sub(open.len()));
+        open.extend_from_slice(bytes);
         Ok(())
+    }
+
+    /// Empties `open` into a piece, which stays in memory while there is room.
+    fn close(&self, open: &mut Vec<u8>) -> Result<Piece> {
+        if self.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(open.capacity())).is_ok() {
+            return Ok(Piece::Held(std::mem::take(open)));
+        }
+        let (offset, length) = (self.file_length.fetch_add(open.len() as u64, Relaxed), open.len());
+        self.file.write_all_at(open, offset).trying_to("write in", &self.folder)?;
+        open.clear();
+        Ok(Piece::Spilled { offset, length })
     }
 
     /// Empties a bucket. Each record is whole, but their order depends on the threads: sort them.
     pub fn take<T: Pod>(&self, bucket: usize) -> Result<Vec<T>> {
-        let pieces =
+        let Bucket { full: mut pieces, open } =
             std::mem::take(&mut *self.buckets[bucket].lock().unwrap_or_else(PoisonError::into_inner));
+        pieces.push(Piece::Held(open));
         let mut records =
             bytemuck::zeroed_vec(pieces.iter().map(Piece::length).sum::<usize>() / size_of::<T>());
         let mut rest: &mut [u8] = bytemuck::cast_slice_mut(&mut records);
@@ -91,7 +115,7 @@ impl Spill {
 /// One thread's way into a [`Spill`]. Records count once [`finish`](Self::finish) is called.
 pub struct SpillWriter<'a> {
     spill: &'a Spill,
-    piece: usize,
+    capacity: usize,
     buffers: Vec<Vec<u8>>,
 }
 
@@ -100,9 +124,10 @@ impl SpillWriter<'_> {
     #[inline]
     pub fn push(&mut self, bucket: usize, record: &[u8]) -> Result<()> {
         let buffer = &mut self.buffers[bucket];
-        if buffer.len() + record.len() > self.piece && !buffer.is_empty() {
+        if buffer.len() + record.len() > buffer.capacity() {
             self.spill.add(bucket, buffer)?;
             buffer.clear();
+            buffer.reserve_exact(self.capacity);
         }
         buffer.extend_from_slice(record);
         Ok(())
@@ -110,7 +135,6 @@ impl SpillWriter<'_> {
 
     /// Hands over what is still buffered.
     pub fn finish(self) -> Result<()> {
-        let mut filled = self.buffers.iter().enumerate().filter(|(_, buffer)| !buffer.is_empty());
-        filled.try_for_each(|(bucket, buffer)| self.spill.add(bucket, buffer))
+        self.buffers.iter().enumerate().try_for_each(|(bucket, buffer)| self.spill.add(bucket, buffer))
     }
 }

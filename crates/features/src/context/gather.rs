@@ -2,49 +2,46 @@
 //! what needs all of them.
 
 use std::cmp::Reverse;
-use std::hint::black_box;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use medphrase_index::{Index, Match};
+use medphrase_index::Match;
 use medphrase_ingest::{Annotation, LiveBlock};
 use medphrase_store::{Bits, Budget, Result, Scratch, Spill};
 use medphrase_text::{Role, Tokenizer, Word};
 
 use super::abbreviation::definitions;
+use super::frequent::{Frequent, Sampler};
 use super::marks::Setting;
-use super::occurrence::{Seen, encode};
+use super::occurrence::{Encoder, Origin, Seen};
 use super::usage::{BlockUsage, USES, Usage};
 use super::view::{Tables, View};
 use crate::holders::HolderLog;
-use crate::priority::Leaders;
 use crate::scan::Stretch;
-use crate::table::EXAMPLES;
 use crate::vectors::Neighbours;
 use crate::{GROUP, Scan, Selection, TagFiles};
-
-/// A phrase's shares come from about this many occurrences at most, which bounds the spill at any scale.
-const SAMPLE: u64 = 100;
-
-/// The lowest priority of a sentence in the sample of a phrase that occurs this often.
-fn threshold(occurrences: i64) -> u64 {
-    if occurrences <= SAMPLE as i64 { 0 } else { u64::MAX - u64::MAX / occurrences as u64 * SAMPLE }
-}
 
 /// What the scan found.
 pub(crate) struct Gathered {
     occurrences: Spill,
-    /// For each row its leaders and then its totals, so that an occurrence costs one cache miss. The totals
-    /// are, from the low bits up: its last year, the complement of its first year, how often it is a keyword,
-    /// whether it is ever a whole noun phrase, and the high bits of its [`threshold`].
-    rows: Scratch<u64>,
+    /// A row for each time that an author gave it as a keyword.
+    keywords: Spill,
+    frequent: Frequent,
+    /// A bit for each row that is ever a whole noun phrase.
+    whole: Scratch<u64>,
     pub usage: Usage,
 }
 
-const YEAR: u64 = 0xffff;
-const KEYWORD: u64 = 1 << 32;
-const WHOLE: u64 = 1 << 47;
-const THRESHOLD: u64 = 0xffff << 48;
-const ROW: usize = EXAMPLES + 1;
+/// What it found of one row.
+#[derive(Default)]
+pub(crate) struct Found<'a> {
+    pub row: u32,
+    /// Its sampled occurrences, best sentence first.
+    pub sample: &'a [Seen<'a>],
+    /// How often authors gave it as a keyword.
+    pub keywords: usize,
+    /// The first and last year in which it occurs, if any of its records has a year.
+    pub years: Option<[u16; 2]>,
+}
 
 /// What the threads of the scan write to.
 struct Shared<'a> {
@@ -56,7 +53,9 @@ struct Shared<'a> {
     neighbours: &'a Neighbours,
     holders: &'a HolderLog,
     occurrences: &'a Spill,
-    leaders: Leaders<'a>,
+    keywords: &'a Spill,
+    sampler: Sampler<'a>,
+    whole: &'a [AtomicU64],
     usage: &'a [AtomicU64],
 }
 
@@ -69,12 +68,12 @@ impl Gathered {
         holders: &HolderLog,
         budget: Budget,
     ) -> Result<Self> {
-        let (count, share) = (scan.index.rows() as usize, budget.share(16));
-        let occurrences = Spill::new(count.div_ceil(GROUP as usize), budget.share(8))?;
-        let mut rows = Scratch::zeroed(count * ROW, budget.share(8))?;
-        for (row, slots) in (0..).zip(rows.chunks_mut(ROW)) {
-            slots[EXAMPLES] = threshold(scan.index.row(row).tally.occurrences) & THRESHOLD;
-        }
+        let (rows, share) = (scan.index.rows(), budget.share(16));
+        let groups = rows.div_ceil(GROUP) as usize;
+        let (occurrences, keywords) =
+            (Spill::new(groups, budget.share(5))?, Spill::new(groups, budget.share(64))?);
+        let mut frequent = Frequent::new(scan.index, share)?;
+        let mut whole = Scratch::zeroed(rows.div_ceil(64) as usize, share)?;
         let mut usage = Scratch::zeroed(scan.index.vocabulary() * USES, share)?;
         let shared = Shared {
             scan,
@@ -85,64 +84,49 @@ impl Gathered {
             neighbours,
             holders,
             occurrences: &occurrences,
-            leaders: Leaders { slots: rows.atomics(), each: EXAMPLES, stride: ROW },
+            keywords: &keywords,
+            sampler: frequent.sampler(),
+            whole: whole.atomics(),
             usage: usage.atomics(),
         };
         scan.map_blocks(budget, |block| {
             shared.count_keywords(&scan.blocks[block.number])?;
             shared.read(block)
         })?;
-        Ok(Self { occurrences, rows, usage: Usage(usage) })
+        Ok(Self { occurrences, keywords, frequent, whole, usage: Usage(usage) })
     }
 
-    /// Calls `visit` with the sampled occurrences of each candidate of a group, best sentence first.
-    pub fn for_each_row(
-        &self,
-        group: usize,
-        index: &Index,
-        mut visit: impl FnMut(u32, &[Seen]),
-    ) -> Result<()> {
-        let bytes = self.occurrences.take::<u8>(group)?;
+    /// Calls `visit` with each candidate of a group.
+    pub fn for_each_row(&self, group: usize, mut visit: impl FnMut(&Found)) -> Result<()> {
+        let (bytes, mut keywords) = (self.occurrences.take::<u8>(group)?, vec![0; GROUP as usize]);
+        self.keywords.take::<u32>(group)?.iter().for_each(|row| keywords[(row % GROUP) as usize] += 1);
         let (mut rest, mut places) = (bytes.as_slice(), Vec::new());
-        while let (start, Some(seen)) = (bytes.len() - rest.len(), Seen::decode(&mut rest)) {
-            places.push(u64::from(seen.occurrence.row % GROUP) << 48 | start as u64);
+        while let (start, Some(row)) = (bytes.len() - rest.len(), Seen::skip(&mut rest)) {
+            places.push(u64::from(row) << 48 | start as u64);
         }
         places.sort_unstable();
         let mut sample: Vec<Seen> = Vec::new();
         for places in places.chunk_by(|a, b| a >> 48 == b >> 48) {
-            let row = group as u32 * GROUP + (places[0] >> 48) as u32;
-            // What only led for a while was spilled by chance of timing, and must not count.
-            let last_leader = self.rows[row as usize * ROW + EXAMPLES - 1];
-            let lowest = threshold(index.row(row).tally.occurrences).min(last_leader);
+            let position = (places[0] >> 48) as usize;
+            let row = group as u32 * GROUP + position as u32;
             sample.clear();
             sample.extend(
-                places.iter().filter_map(|place| Seen::decode(&mut &bytes[(place << 16 >> 16) as usize..])),
+                places.iter().filter_map(|place| Seen::decode(&bytes[(place << 16 >> 16) as usize..])),
             );
+            let dated = sample.iter().map(|seen| seen.occurrence.year).filter(|&year| year > 0);
+            let of_all = || (0, dated.clone().min().zip(dated.clone().max()).map(Into::into));
+            let (lowest, years) = self.frequent.get(row).unwrap_or_else(of_all);
+            // What only led for a while was spilled by chance of timing, and must not count.
             sample.retain(|seen| seen.occurrence.priority >= lowest);
-            sample.sort_unstable_by_key(|seen| (Reverse(seen.occurrence.priority), seen.occurrence.place));
-            visit(row, &sample);
+            sample.sort_unstable_by_key(|seen| (Reverse(seen.occurrence.priority), seen.place));
+            visit(&Found { row, sample: &sample, keywords: keywords[position], years });
         }
         Ok(())
     }
 
-    /// The first and last year in which a row occurs, if any of its records has a year.
-    pub fn years(&self, row: u32) -> Option<[u16; 2]> {
-        let total = self.totals(row);
-        (total & YEAR != 0).then_some([!(total >> 16) as u16, total as u16])
-    }
-
-    /// How often authors gave a row as a keyword.
-    pub fn keywords(&self, row: u32) -> u32 {
-        (self.totals(row) % WHOLE / KEYWORD) as u32
-    }
-
     /// Whether a row is ever a whole noun phrase.
     pub fn stands_whole(&self, row: u32) -> bool {
-        self.totals(row) & WHOLE != 0
-    }
-
-    fn totals(&self, row: u32) -> u64 {
-        self.rows[row as usize * ROW + EXAMPLES]
+        self.whole[row as usize / 64] >> (row % 64) & 1 == 1
     }
 }
 
@@ -153,7 +137,7 @@ impl Shared<'_> {
         let (mut tables, mut usage) = (Tables::new(&text.dictionary), BlockUsage::default());
         let (mut spill, mut neighbours) = (self.occurrences.writer(), self.neighbours.writer());
         let mut holders = self.holders.writer(number);
-        let (mut known, mut defined, mut spelled, mut record) = Default::default();
+        let (mut known, mut defined, mut encoder) = (Vec::new(), Vec::new(), Encoder::default());
         block.read(None, |sentence| {
             tables.learn(sentence.keys);
             let span = text.span(sentence.number..sentence.number + 1);
@@ -180,20 +164,19 @@ impl Shared<'_> {
                 sentence.matches.iter().copied().filter(|found: &Match| self.known.contains(found.row)),
             );
             refill(&mut defined, definitions(&view));
-            // These reads depend on nothing, so their cache misses overlap.
-            black_box(
-                sentence.matches.iter().fold(0, |any, found| any | self.totals(found.row).load(Relaxed)),
-            );
+            let priority = (sentence.priority >> 32) as u32;
             for found in sentence.matches.iter().filter(|found| self.candidates.contains(found.row)) {
-                holders.push(found.row, sentence)?;
-                self.note_year(found.row, sentence.record.year);
                 if view.opens_noun_phrase(found.first as usize)
                     && view.closes_noun_phrase(found.last as usize)
                 {
                     self.note_whole(found.row);
                 }
-                let leads = self.leaders.offer(found.row, sentence.priority);
-                if leads || sentence.priority >= self.totals(found.row).load(Relaxed) & THRESHOLD {
+                let is_sampled = self.sampler.offer(found.row, priority, sentence.record.year);
+                // The sample of any other row names all its holders.
+                if is_sampled.is_some() {
+                    holders.push(found.row, sentence)?;
+                }
+                if is_sampled != Some(false) {
                     let (first, last) = (found.first as usize, found.last as usize);
                     let setting = Setting {
                         view: &view,
@@ -203,9 +186,8 @@ impl Shared<'_> {
                         row: found.row,
                         definitions: &defined,
                     };
-                    Vec::clear(&mut record);
-                    encode(&setting, number as u32, &mut spelled, &mut record);
-                    spill.push((found.row / GROUP) as usize, &record)?;
+                    let origin = Origin { block: number as u32, record: holders.record(sentence), priority };
+                    spill.push((found.row / GROUP) as usize, encoder.encode(&setting, origin))?;
                 }
             }
             Ok(())
@@ -217,26 +199,10 @@ impl Shared<'_> {
     }
 
     #[inline]
-    fn totals(&self, row: u32) -> &AtomicU64 {
-        &self.leaders.slots[row as usize * ROW + EXAMPLES]
-    }
-
-    #[inline]
-    fn note_year(&self, row: u32, year: u16) {
-        let widen = |total: u64| {
-            let (last, first) = ((total & YEAR).max(year.into()), (total >> 16 & YEAR).max((!year).into()));
-            Some(total >> 32 << 32 | first << 16 | last).filter(|&wider| wider != total)
-        };
-        if year > 0 {
-            // An error only says that the years held this one already.
-            let _ = self.totals(row).fetch_update(Relaxed, Relaxed, widen);
-        }
-    }
-
-    #[inline]
     fn note_whole(&self, row: u32) {
-        if self.totals(row).load(Relaxed) & WHOLE == 0 {
-            self.totals(row).fetch_or(WHOLE, Relaxed);
+        let (bits, own) = (&self.whole[row as usize / 64], 1 << (row % 64));
+        if bits.load(Relaxed) & own == 0 {
+            bits.fetch_or(own, Relaxed);
         }
     }
 
@@ -248,17 +214,16 @@ impl Shared<'_> {
             .for_each(|term| tokenizer.push_term(term));
         let keywords = tokenizer.finish();
         let (mut reader, mut words) = (self.scan.rule.reader(&keywords.dictionary), Vec::new());
+        let mut rows = self.keywords.writer();
         for keyword in 0..keywords.sentence_ends.len() as u32 {
             reader.read(keywords.sentence(keyword), &mut words);
             let ids: Option<Vec<u32>> =
                 words.iter().map(|word| self.scan.index.word_id(reader.keys().get(word.key))).collect();
             if let Some(row) = ids.and_then(|ids| self.scan.index.find(&ids)) {
-                let count = |total: u64| Some(total + KEYWORD).filter(|more| (more ^ total) < WHOLE);
-                // An error only says that the count is at its most.
-                let _ = self.totals(row).fetch_update(Relaxed, Relaxed, count);
+                rows.push((row / GROUP) as usize, &row.to_ne_bytes())?;
             }
         }
-        Ok(())
+        rows.finish()
     }
 }
 

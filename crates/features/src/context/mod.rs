@@ -1,6 +1,7 @@
 //! What the text in and around a phrase says of it.
 
 mod abbreviation;
+mod frequent;
 mod gather;
 mod marks;
 mod occurrence;
@@ -9,7 +10,7 @@ mod summary;
 mod usage;
 mod view;
 
-pub(crate) use self::gather::Gathered;
+pub(crate) use self::gather::{Found, Gathered};
 pub(crate) use self::occurrence::Seen;
 pub(crate) use self::spelling::describe;
 pub(crate) use self::summary::record;

@@ -2,77 +2,129 @@
 
 use bytemuck::{Pod, Zeroable};
 use medphrase_store::varint;
+use medphrase_tagger::Coarse;
 use medphrase_text::{Role, Word};
 
-use super::marks::{Mark, Setting, marks};
+use super::marks::{MARKS, Mark, Setting, marks};
+use super::view::EDGE;
+use crate::GROUP;
 use crate::table::Place;
 
+/// The part of fixed size.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, packed(4))]
 pub(crate) struct Occurrence {
-    pub priority: u64,
-    pub marks: u64,
-    pub row: u32,
-    pub place: Place,
-    /// The coarse tags before it, of its first word, of its last word and after it.
-    pub tags: [u8; 4],
+    /// From the low bits up: its marks, whether each extension is connected, and its tags.
+    bits: u64,
+    pub priority: u32,
+    /// The number of its record.
+    pub record: u32,
     /// On each side, a hash of the shortest longer phrase, or 0 where the run ends.
-    pub extensions: [u32; 2],
-    /// On each side, whether a connector leads to that longer phrase.
-    pub is_connected: [u8; 2],
+    extensions: [u32; 2],
+    /// Its row's position in the group.
+    row: u16,
     pub year: u16,
-    /// A hash of its document.
-    pub document: u32,
 }
 
-/// An occurrence with its text.
+const CONNECTED: usize = 46;
+const TAGS: usize = 48;
+const _: () = assert!(MARKS.len() <= CONNECTED && Coarse::COUNT < 16 && GROUP <= 1 << 16);
+
+/// An occurrence with its place and its text.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Seen<'a> {
     pub occurrence: Occurrence,
+    pub place: Place,
     pub spelling: &'a [u8],
     pub abbreviation: &'a [u8],
 }
 
 impl<'a> Seen<'a> {
     pub(super) fn has(&self, mark: Mark) -> bool {
-        self.occurrence.marks >> mark as u32 & 1 == 1
+        self.marks() >> mark as u32 & 1 == 1
     }
 
-    /// Takes what [`encode`] appended.
-    pub(super) fn decode(bytes: &mut &'a [u8]) -> Option<Self> {
+    /// A bit for each mark that holds.
+    pub(super) fn marks(&self) -> u64 {
+        self.occurrence.bits % (1 << CONNECTED)
+    }
+
+    /// The coarse tags before it, of its first word, of its last word and after it.
+    pub(super) fn tags(&self) -> [usize; 4] {
+        std::array::from_fn(|at| (self.occurrence.bits >> (TAGS + 4 * at)) as usize % 16)
+    }
+
+    /// Whether a connector leads to the shortest longer phrase on one side, and its hash.
+    pub(super) fn extension(&self, side: usize) -> (bool, u32) {
+        (self.occurrence.bits >> (CONNECTED + side) & 1 == 1, self.occurrence.extensions[side])
+    }
+
+    /// Passes over what an [`Encoder`] made, and returns its row's position.
+    #[inline]
+    pub(super) fn skip(bytes: &mut &[u8]) -> Option<u16> {
+        let occurrence: Occurrence =
+            bytemuck::pod_read_unaligned(bytes.split_off(..size_of::<Occurrence>())?);
+        varint::take_bytes(bytes);
+        Some(occurrence.row)
+    }
+
+    /// Reads what an [`Encoder`] made.
+    #[inline]
+    pub(super) fn decode(mut bytes: &'a [u8]) -> Option<Self> {
         let occurrence = bytemuck::pod_read_unaligned(bytes.split_off(..size_of::<Occurrence>())?);
-        Some(Self {
-            occurrence,
-            spelling: varint::take_bytes(bytes),
-            abbreviation: varint::take_bytes(bytes),
-        })
+        let mut rest = varint::take_bytes(&mut bytes);
+        let mut number = || varint::take(&mut rest) as u32;
+        let place = Place { block: number(), sentence: number(), start: number(), end: number() };
+        let abbreviation = varint::take_bytes(&mut rest);
+        Some(Self { occurrence, place, abbreviation, spelling: rest })
     }
 }
 
-/// Appends an occurrence in `block`. `text` is a buffer.
-pub(super) fn encode(at: &Setting, block: u32, text: &mut Vec<u8>, bytes: &mut Vec<u8>) {
-    let (view, sentence) = (at.view, at.view.sentence);
-    let (first, last) = (sentence.words[at.first], sentence.words[at.last]);
-    let leftwards = (1..=at.first).rev().map_while(|place| view.before(place));
-    let rightwards = (at.last..).map_while(|place| view.after(place));
-    let extensions =
-        [extension(leftwards, |word| view.hash(word)), extension(rightwards, |word| view.hash(word))];
-    let occurrence = Occurrence {
-        priority: sentence.priority,
-        marks: marks(at),
-        row: at.row,
-        place: Place { block, sentence: sentence.number, start: first.start, end: last.end },
-        tags: [first.start.wrapping_sub(1), first.start, last.start, last.end].map(|token| view.tag(token)),
-        extensions: extensions.map(|(hash, _)| hash),
-        is_connected: extensions.map(|(_, is_connected)| is_connected.into()),
-        year: sentence.record.year,
-        document: sentence.record.hash as u32,
-    };
-    bytes.extend_from_slice(bytemuck::bytes_of(&occurrence));
-    for tokens in [first.start..last.end, at.definition().map_or(0..0, |long| long.tokens.clone())] {
-        text.clear();
-        view.spell_into(tokens, text);
-        varint::put_bytes(bytes, text);
+/// Where an occurrence comes from.
+pub(super) struct Origin {
+    pub block: u32,
+    pub record: u32,
+    pub priority: u32,
+}
+
+/// Buffers that are reused from one occurrence to the next.
+#[derive(Default)]
+pub(super) struct Encoder {
+    whole: Vec<u8>,
+    rest: Vec<u8>,
+}
+
+impl Encoder {
+    pub fn encode(&mut self, at: &Setting, Origin { block, record, priority }: Origin) -> &[u8] {
+        let (Self { whole, rest }, view, sentence) = (self, at.view, at.view.sentence);
+        let (first, last) = (sentence.words[at.first], sentence.words[at.last]);
+        let leftwards = (1..=at.first).rev().map_while(|place| view.before(place));
+        let rightwards = (at.last..).map_while(|place| view.after(place));
+        let [left, right] =
+            [extension(leftwards, |word| view.hash(word)), extension(rightwards, |word| view.hash(word))];
+        let tags = [last.end, last.start, first.start, first.start.wrapping_sub(1)];
+        let tags = tags.into_iter().fold(0, |tags, token| tags << 4 | u64::from(view.tag(token).min(EDGE)));
+        let occurrence = Occurrence {
+            bits: marks(at) | (u64::from(left.1) | u64::from(right.1) << 1) << CONNECTED | tags << TAGS,
+            priority,
+            record,
+            extensions: [left.0, right.0],
+            row: (at.row % GROUP) as u16,
+            year: sentence.record.year,
+        };
+
+        rest.clear();
+        for number in [block, sentence.number, first.start, last.end] {
+            varint::put(rest, number.into());
+        }
+        whole.clear();
+        view.spell_into(at.definition().map_or(0..0, |long| long.tokens.clone()), whole);
+        varint::put_bytes(rest, whole);
+        view.spell_into(first.start..last.end, rest);
+        whole.clear();
+        whole.extend_from_slice(bytemuck::bytes_of(&occurrence));
+        varint::put_bytes(whole, rest);
+        whole
     }
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use unicode_normalization::UnicodeNormalization;
 
 use super::marks::Mark;
-use super::{Gathered, Seen, Use};
+use super::{Found, Seen, Usage, Use};
 use crate::{Description, Form};
 
 const MOST_VARIANTS: usize = 10;
@@ -37,13 +37,11 @@ fn without_imposed_capitals(spelling: &str, is_name: impl Fn(&str) -> bool) -> S
 
 /// Describes a row from a sample of its occurrences. `word_id` finds a word as it is spelled.
 pub(crate) fn describe(
-    gathered: &Gathered,
-    row: u32,
-    sample: &[Seen],
+    usage: &Usage,
+    &Found { sample, years, .. }: &Found,
     word_id: impl Fn(&str) -> Option<u32>,
 ) -> Description {
-    let is_name =
-        |word: &str| word_id(word).is_some_and(|id| gathered.usage.share(id, Use::Capitalised) > 0.5);
+    let is_name = |word: &str| word_id(word).is_some_and(|id| usage.share(id, Use::Capitalised) > 0.5);
     let caseless = |seen: &Seen| seen.spelling.to_ascii_lowercase();
     let in_usual_case = |variant: &Vec<u8>| {
         let same = || sample.iter().filter(|seen| seen.spelling.eq_ignore_ascii_case(variant));
@@ -79,7 +77,7 @@ pub(crate) fn describe(
         phrase,
         variants,
         abbreviation: abbreviations.first().map(|short| text(short)),
-        years: gathered.years(row),
+        years,
     }
 }
 

@@ -4,7 +4,7 @@ use medphrase_index::{Index, Row, STATISTICS};
 use medphrase_tagger::Coarse;
 
 use super::marks::{MARKS, Mark};
-use super::{Gathered, Seen, Usage, Use};
+use super::{Found, Seen, Usage, Use};
 use crate::column::Record;
 use crate::column::Source::Context;
 
@@ -15,16 +15,15 @@ const FRAGMENT: f32 = 0.06;
 pub(crate) fn record(
     out: &mut impl Record,
     index: &Index,
-    gathered: &Gathered,
-    row: u32,
-    sample: &[Seen],
+    usage: &Usage,
+    &Found { row, sample, keywords, .. }: &Found,
 ) -> bool {
     let phrase = index.row(row);
     counts(out, index, phrase);
-    out.number(Context, "keyword", "records with it as an author's keyword", gathered.keywords(row) as f32);
+    out.number(Context, "keyword", "records with it as an author's keyword", keywords as f32);
     marks(out, sample, phrase.tally.documents as f32);
     tags(out, sample);
-    words(out, index, &gathered.usage, phrase.words);
+    words(out, index, usage, phrase.words);
     let is_fragment = neighbours(out, sample) < FRAGMENT;
     out.flag(Context, "only a piece", "it is nearly always a piece of one longer phrase", is_fragment.into());
     is_fragment
@@ -89,7 +88,7 @@ fn counts(out: &mut impl Record, index: &Index, phrase: Row) {
 fn marks(out: &mut impl Record, sample: &[Seen], documents: f32) {
     let mut counts = [0u32; 64];
     for seen in sample {
-        let mut bits = seen.occurrence.marks;
+        let mut bits = seen.marks();
         while bits != 0 {
             counts[bits.trailing_zeros() as usize] += 1;
             bits &= bits - 1;
@@ -99,12 +98,12 @@ fn marks(out: &mut impl Record, sample: &[Seen], documents: f32) {
     for (&(needs_tags, name, meaning), count) in MARKS.iter().zip(counts).skip(Mark::Whole as usize) {
         out.share(Context, name, meaning, count as f32 / if needs_tags { tagged } else { all });
     }
-    let documents_with = |mark| {
-        let mut documents: Vec<u32> =
-            sample.iter().filter(|seen| seen.has(mark)).map(|seen| seen.occurrence.document).collect();
-        documents.sort_unstable();
-        documents.dedup();
-        documents.len() as f32
+    let mut records = Vec::with_capacity(sample.len());
+    let mut documents_with = |mark| {
+        records.clear();
+        records.extend(sample.iter().filter(|seen| seen.has(mark)).map(|seen| seen.occurrence.record));
+        records.sort_unstable();
+        records.chunk_by(|a, b| a == b).count() as f32
     };
     let whole = documents * documents_with(Mark::Whole) / documents_with(Mark::Tagged).max(1.0);
     out.number(Context, "whole documents", "documents in which it is a whole noun phrase", whole);
@@ -117,7 +116,7 @@ fn tags(out: &mut impl Record, sample: &[Seen]) {
     use Coarse::*;
     let (mut counts, mut tagged) = ([[0u32; Coarse::COUNT + 1]; 4], 0);
     for seen in sample.iter().filter(|seen| seen.has(Mark::Tagged)) {
-        counts.iter_mut().zip(seen.occurrence.tags).for_each(|(counts, tag)| counts[usize::from(tag)] += 1);
+        counts.iter_mut().zip(seen.tags()).for_each(|(counts, tag)| counts[tag] += 1);
         tagged += 1;
     }
     let outside =
@@ -140,10 +139,10 @@ fn tags(out: &mut impl Record, sample: &[Seen]) {
 /// Returns how often the phrase stands outside its commonest longer phrase.
 fn neighbours(out: &mut impl Record, sample: &[Seen]) -> f32 {
     let (all, mut most_bound) = (sample.len().max(1) as f32, 0);
+    let mut extensions = Vec::with_capacity(sample.len());
     for (side, name) in ["left", "right"].into_iter().enumerate() {
-        let extended =
-            sample.iter().map(|seen| (seen.occurrence.is_connected[side], seen.occurrence.extensions[side]));
-        let mut extensions: Vec<(u8, u32)> = extended.filter(|&(_, hash)| hash != 0).collect();
+        extensions.clear();
+        extensions.extend(sample.iter().map(|seen| seen.extension(side)).filter(|&(_, hash)| hash != 0));
         extensions.sort_unstable();
         let (mut commonest, mut distinct, mut direct) = ([0; 2], 0, 0);
         for same in extensions.chunk_by(|a, b| a == b) {

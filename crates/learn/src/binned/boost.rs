@@ -7,14 +7,14 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::trees::{Columns, Split, Tree, Trees};
-use super::{Examples, Layout};
+use super::trees::{Split, Tree, Trees};
+use super::{Columns, Examples, Layout};
 use crate::Loss::ModifiedHuber;
 use crate::loss::sign;
 
 /// How trees are grown.
 #[derive(Clone, Copy, Debug)]
-pub struct Boosting {
+pub(super) struct Boosting {
     /// How many trees there are.
     pub trees: usize,
     /// The most leaves of a tree, up to 256.

@@ -78,14 +78,13 @@ impl Ensemble {
 
     /// The score of each row: about -1 for a sure negative and 1 for a sure positive.
     pub fn scores(&self, layout: &Layout, rows: &[&[u8]]) -> Vec<f64> {
-        let of_trees = |trees: &Trees| trees.scores(&Columns::new(rows, layout.width()));
-        let (trees, (weight, total)) =
-            (self.trees.as_ref().map_or_else(|| vec![0.0; rows.len()], of_trees), self.weights());
-        let score = |(row, trees): (&&[u8], f32)| {
-            let network = self.network.as_ref().map_or(0.0, |network| network.score(layout, row));
-            (self.linear.score(layout, row) + weight * f64::from(trees + network)) / total
-        };
-        rows.iter().zip(trees).map(score).collect()
+        let (weight, total) = self.weights();
+        let mut scores = Vec::from_iter(rows.iter().map(|row| self.linear.score(layout, row)));
+        let of_trees = self.trees.iter().map(|trees| trees.scores(&Columns::new(rows, layout.width())));
+        for part in of_trees.chain(self.network.iter().map(|network| network.scores(rows))) {
+            scores.iter_mut().zip(part).for_each(|(score, part)| *score += weight * f64::from(part));
+        }
+        scores.iter().map(|score| score / total).collect()
     }
 
     /// A row's score as that of an average row and a part for each column.
@@ -93,9 +92,7 @@ impl Ensemble {
         let ((mut start, mut sums), (weight, total)) =
             (self.linear.contributions(layout, row), self.weights());
         let trees = self.trees.iter().map(|trees| trees.contributions(row));
-        for (base, parts) in
-            trees.chain(self.network.iter().map(|network| network.contributions(layout, row)))
-        {
+        for (base, parts) in trees.chain(self.network.iter().map(|network| network.contributions(row))) {
             start += weight * base;
             sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += weight * part);
         }

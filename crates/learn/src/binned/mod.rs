@@ -4,14 +4,19 @@
 
 mod additive;
 mod boost;
+mod columns;
 mod ensemble;
 mod layout;
 mod network;
+#[cfg(test)]
+mod tests;
 mod trees;
 
 use self::additive::Additive;
-pub use self::boost::Boosting;
+use self::boost::Boosting;
+use self::columns::Columns;
+pub use self::columns::transposed;
 pub use self::ensemble::{Ensemble, Training};
 pub use self::layout::{Examples, Layout};
-pub use self::network::{Descent, Network};
-pub use self::trees::{Columns, Trees};
+use self::network::{Descent, Network};
+use self::trees::Trees;

@@ -1,6 +1,7 @@
 //! A small neural network on the ranks of the bins. It sees each column as a smooth quantity, where the linear
 //! model and the trees see steps, so its errors differ from theirs.
 
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 use super::{Examples, Layout};
@@ -15,7 +16,7 @@ type Hidden = [f32; HIDDEN];
 
 /// How a network is trained.
 #[derive(Clone, Copy, Debug)]
-pub struct Descent {
+pub(super) struct Descent {
     /// How many passes are made over the positives. Each takes a fresh sample of the negatives.
     pub epochs: usize,
     /// How many negatives are sampled for each positive. They are weighted up to their true share.
@@ -32,9 +33,10 @@ pub struct Descent {
 
 /// One hidden layer of rectified units.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Network {
-    /// By slot of the layout, the bin's standardised rank.
-    inputs: Vec<f32>,
+pub(super) struct Network {
+    /// By column, the mean bin and the factor that standardises it.
+    means: Vec<f32>,
+    scales: Vec<f32>,
     /// [`HIDDEN`] weights for each column, as many biases, as many output weights, and the output's bias.
     weights: Vec<f32>,
 }
@@ -45,58 +47,93 @@ struct Moments {
     second: Vec<f32>,
 }
 
-fn standardised_ranks(examples: Examples) -> Vec<f32> {
+fn means_and_scales(examples: Examples) -> (Vec<f32>, Vec<f32>) {
     let layout = examples.layout;
-    let (mut inputs, mut counts) = (vec![0.0; layout.slots()], vec![0.0; layout.slots()]);
+    let mut counts = vec![0.0; layout.slots()];
     examples
         .rows
         .iter()
         .for_each(|(row, _)| layout.row(row).add_to(1.0 / examples.rows.len() as f64, &mut counts));
-    for slots in layout.columns() {
+    let of_column = |slots: std::ops::Range<usize>| {
         let moment = |of: &dyn Fn(f64) -> f64| {
             (0..).zip(&counts[slots.clone()]).map(|(bin, share)| share * of(f64::from(bin))).sum::<f64>()
         };
         let mean = moment(&|bin| bin);
         // The floor keeps a rare value from becoming a huge input.
         let deviation = moment(&|bin| (bin - mean).powi(2)).sqrt().max(slots.len() as f64 / 5.0);
-        (0..)
-            .zip(&mut inputs[slots])
-            .for_each(|(bin, input)| *input = ((f64::from(bin) - mean) / deviation) as f32);
+        (mean as f32, deviation.recip() as f32)
+    };
+    layout.columns().map(of_column).unzip()
+}
+
+#[inline(always)]
+fn add_multiple(sums: &mut Hidden, factor: f32, values: &Hidden) {
+    for unit in 0..HIDDEN {
+        sums[unit] += factor * values[unit];
     }
-    inputs
 }
 
 impl Network {
+    #[inline(always)]
     fn parts(weights: &[f32]) -> (&[Hidden], &Hidden, &Hidden, f32) {
         let (rows, bias) = weights.as_chunks::<HIDDEN>();
         (&rows[..rows.len() - 2], &rows[rows.len() - 2], &rows[rows.len() - 1], bias[0])
     }
 
-    #[inline]
-    fn forward(&self, inputs: impl Iterator<Item = (usize, f32)>) -> (Hidden, f32) {
-        let (columns, &(mut hidden), outputs, bias) = Self::parts(&self.weights);
-        for (column, input) in inputs {
-            hidden.iter_mut().zip(&columns[column]).for_each(|(sum, weight)| *sum += input * weight);
+    #[inline(always)]
+    fn standardise(&self, row: &[u8], scales: &[f32], inputs: &mut [f32]) {
+        for ((input, &bin), (mean, scale)) in inputs.iter_mut().zip(row).zip(self.means.iter().zip(scales)) {
+            *input = (f32::from(bin) - mean) * scale;
         }
-        let hidden = hidden.map(|sum| sum.max(0.0));
-        (hidden, bias + hidden.iter().zip(outputs).map(|(unit, weight)| unit * weight).sum::<f32>())
     }
 
-    fn inputs_of<'a>(&'a self, layout: &'a Layout, row: &'a [u8]) -> impl Iterator<Item = (usize, f32)> + 'a {
-        layout.slots_of(row).map(|slot| self.inputs[slot]).enumerate()
+    /// The units' values and the score, from the units' sums.
+    #[inline(always)]
+    fn output(&self, mut hidden: Hidden) -> (Hidden, f32) {
+        let (_, _, outputs, bias) = Self::parts(&self.weights);
+        let mut lanes = [0.0; 4];
+        for unit in 0..HIDDEN {
+            hidden[unit] = hidden[unit].max(0.0);
+            lanes[unit % 4] += hidden[unit] * outputs[unit];
+        }
+        (hidden, bias + lanes.iter().sum::<f32>())
     }
 
-    /// The score of a row.
-    pub fn score(&self, layout: &Layout, row: &[u8]) -> f32 {
-        self.forward(self.inputs_of(layout, row)).1
+    /// The units' sums for the inputs of two rows. One row's additions would each wait for the last.
+    #[inline(always)]
+    fn forward(&self, inputs: &[f32]) -> [Hidden; 2] {
+        let ((columns, biases, ..), (first, second)) =
+            (Self::parts(&self.weights), inputs.split_at(self.means.len()));
+        let mut sums = [*biases; 2];
+        for ((weights, &first), &second) in columns.iter().zip(first).zip(second) {
+            add_multiple(&mut sums[0], first, weights);
+            add_multiple(&mut sums[1], second, weights);
+        }
+        sums
+    }
+
+    /// The score of each row.
+    pub fn scores(&self, rows: &[&[u8]]) -> Vec<f32> {
+        let (width, mut scores) = (self.means.len(), Vec::with_capacity(rows.len()));
+        let mut inputs = vec![0.0; 2 * width];
+        dispatch!(Level::new(), _ => for pair in rows.chunks(2) {
+            for (place, row) in pair.iter().enumerate() {
+                self.standardise(row, &self.scales, &mut inputs[place * width..]);
+            }
+            for &sums in &self.forward(&inputs)[..pair.len()] {
+                scores.push(self.output(sums).1);
+            }
+        });
+        scores
     }
 
     /// A row's score as that of the mean row and a part for each column, by integrated gradients, which are
     /// exact here because each unit is linear on either side of zero.
-    pub fn contributions(&self, layout: &Layout, row: &[u8]) -> (f64, Vec<f64>) {
+    pub fn contributions(&self, row: &[u8]) -> (f64, Vec<f64>) {
         let (columns, biases, outputs, _) = Self::parts(&self.weights);
-        let mut sums = [0f32; HIDDEN];
-        for (column, input) in self.inputs_of(layout, row) {
+        let (mut sums, mut inputs) = ([0f32; HIDDEN], vec![0.0; row.len()]);
+        self.standardise(row, &self.scales, &mut inputs);
+        for (column, input) in inputs.iter().enumerate() {
             sums.iter_mut().zip(&columns[column]).for_each(|(sum, weight)| *sum += input * weight);
         }
         let slope = |unit: usize| {
@@ -109,7 +146,7 @@ impl Network {
                 input * columns[column].iter().zip(slopes).map(|(weight, slope)| weight * slope).sum::<f32>(),
             )
         };
-        (self.forward(std::iter::empty()).1.into(), self.inputs_of(layout, row).map(part).collect())
+        (self.output(*biases).1.into(), inputs.into_iter().enumerate().map(part).collect())
     }
 
     /// Trains on one thread. `passed` is called after each epoch.
@@ -118,7 +155,8 @@ impl Network {
         let mut weights: Vec<f32> = (0..(width + 2) * HIDDEN).map(|_| (random.f32() - 0.5) * 0.1).collect();
         weights.push(-0.9);
         let mut moments = Moments { first: vec![0.0; weights.len()], second: vec![0.0; weights.len()] };
-        let mut network = Self { inputs: standardised_ranks(examples), weights };
+        let (means, scales) = means_and_scales(examples);
+        let mut network = Self { means, scales, weights };
 
         let (positives, mut negatives): (Vec<_>, Vec<_>) =
             examples.rows.iter().copied().partition(|&(_, is_positive)| is_positive);
@@ -131,11 +169,13 @@ impl Network {
             let mut rows = [&positives, &negatives[..sampled]].concat();
             random.shuffle(&mut rows);
             for batch in rows.chunks(BATCH) {
-                let shown: Vec<usize> = (0..width).filter(|_| random.f32() >= descent.dropout).collect();
-                network.gradient(examples.layout, batch, &shown, negative_weight, &mut gradient);
+                let scales = network.with_dropout(descent.dropout, &mut random);
                 let rate = descent.rate * (1.0 - step as f32 / steps as f32).min((step + 1) as f32 / 200.0);
-                network.descend(&gradient, &mut moments, rate, descent.decay);
-                network.keep_rising(examples.layout);
+                dispatch!(Level::new(), _ => {
+                    network.gradient(batch, &scales, negative_weight, &mut gradient);
+                    network.descend(&gradient, &mut moments, rate, descent.decay);
+                    network.keep_rising(examples.layout);
+                });
                 step += 1;
             }
             passed();
@@ -143,47 +183,55 @@ impl Network {
         network
     }
 
-    fn gradient(
-        &self,
-        layout: &Layout,
-        batch: &[(&[u8], bool)],
-        shown: &[usize],
-        negative_weight: f32,
-        gradient: &mut [f32],
-    ) {
-        gradient.fill(0.0);
+    /// Scales that hide a share of the columns, and make up for them with the rest.
+    fn with_dropout(&self, share: f32, random: &mut fastrand::Rng) -> Vec<f32> {
+        let shown = Vec::from_iter(self.scales.iter().map(|_| f32::from(random.f32() >= share)));
+        let boost = shown.len() as f32 / shown.iter().sum::<f32>().max(1.0);
+        self.scales.iter().zip(shown).map(|(scale, shown)| scale * shown * boost).collect()
+    }
+
+    #[inline(always)]
+    fn gradient(&self, batch: &[(&[u8], bool)], scales: &[f32], negative_weight: f32, gradient: &mut [f32]) {
         let (rows, bias) = gradient.as_chunks_mut::<HIDDEN>();
-        let (width, outputs) = (layout.width(), Self::parts(&self.weights).2);
-        let scale = width as f32 / shown.len().max(1) as f32;
-        let (mut inputs, mut errors) =
-            (Vec::with_capacity(batch.len() * width), Vec::with_capacity(batch.len()));
-        for &(row, is_positive) in batch {
-            let start = inputs.len();
-            inputs.extend(self.inputs_of(layout, row).map(|(_, input)| input * scale));
-            let (hidden, score) = self.forward(shown.iter().map(|&column| (column, inputs[start + column])));
-            let (sign, weight) = if is_positive { (1.0, 1.0) } else { (-1.0, negative_weight) };
-            let slope = weight * sign * ModifiedHuber.slope(f64::from(sign * score)) as f32;
-            if slope == 0.0 {
-                inputs.truncate(start);
-                continue;
+        let (width, outputs) = (scales.len(), Self::parts(&self.weights).2);
+        let (mut inputs, mut errors) = (vec![0.0; BATCH * width], Vec::with_capacity(BATCH));
+        rows[width..].fill([0.0; HIDDEN]);
+        bias[0] = 0.0;
+        for (number, pair) in batch.chunks(2).enumerate() {
+            let start = 2 * number * width;
+            for (place, (row, _)) in pair.iter().enumerate() {
+                self.standardise(row, scales, &mut inputs[start + place * width..]);
             }
-            let error: Hidden =
-                std::array::from_fn(|unit| if hidden[unit] > 0.0 { slope * outputs[unit] } else { 0.0 });
-            bias[0] += slope;
-            rows[width].iter_mut().zip(error).for_each(|(sum, error)| *sum += error);
-            rows[width + 1].iter_mut().zip(hidden).for_each(|(sum, unit)| *sum += slope * unit);
-            errors.push(error);
+            let sums = self.forward(&inputs[start..]);
+            for (place, &(_, is_positive)) in pair.iter().enumerate() {
+                let (hidden, score) = self.output(sums[place]);
+                let (sign, weight) = if is_positive { (1.0, 1.0) } else { (-1.0, negative_weight) };
+                let slope = weight * sign * ModifiedHuber.slope(f64::from(sign * score)) as f32;
+                if slope != 0.0 {
+                    let mut error = [0.0; HIDDEN];
+                    for unit in 0..HIDDEN {
+                        error[unit] = if hidden[unit] > 0.0 { slope * outputs[unit] } else { 0.0 };
+                    }
+                    bias[0] += slope;
+                    add_multiple(&mut rows[width], 1.0, &error);
+                    add_multiple(&mut rows[width + 1], slope, &hidden);
+                    errors.push((start + place * width, error));
+                }
+            }
         }
-        for &column in shown {
+        for (column, row) in rows[..width].iter_mut().enumerate() {
             let mut sums = [0.0; HIDDEN];
-            for (error, inputs) in errors.iter().zip(inputs.chunks_exact(width)) {
-                sums.iter_mut().zip(error).for_each(|(sum, error)| *sum += inputs[column] * error);
+            if scales[column] != 0.0 {
+                for (start, error) in &errors {
+                    add_multiple(&mut sums, inputs[start + column], error);
+                }
             }
-            rows[column] = sums;
+            *row = sums;
         }
     }
 
     /// A column raises the score through a unit if its weight has the sign of that unit's output weight.
+    #[inline(always)]
     fn keep_rising(&mut self, layout: &Layout) {
         let outputs = *Self::parts(&self.weights).2;
         for (column, weights) in
@@ -197,6 +245,7 @@ impl Network {
         }
     }
 
+    #[inline(always)]
     fn descend(&mut self, gradient: &[f32], moments: &mut Moments, rate: f32, decay: f32) {
         let bias = self.weights.len() - 1;
         let moments = moments.first.iter_mut().zip(&mut moments.second);

@@ -1,6 +1,9 @@
 //! Boosted trees on bins, which find the interactions that a linear model cannot.
 
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
+
+use super::Columns;
 
 /// Rows are scored this many at a time, so that their leaves stay in the nearest cache.
 const BATCH: usize = 1024;
@@ -23,31 +26,6 @@ pub(crate) struct Tree {
     pub splits: Vec<Split>,
 }
 
-/// Rows of bins, held column by column.
-#[derive(Clone, Debug)]
-pub struct Columns {
-    rows: usize,
-    bins: Vec<u8>,
-}
-
-impl Columns {
-    /// Turns rows of `width` bins into columns.
-    pub fn new(rows: &[&[u8]], width: usize) -> Self {
-        let mut bins = vec![0; rows.len() * width];
-        for (batch, some) in rows.chunks(64).enumerate() {
-            for (column, bins) in bins.chunks_exact_mut(rows.len().max(1)).enumerate() {
-                bins[64 * batch..].iter_mut().zip(some).for_each(|(bin, row)| *bin = row[column]);
-            }
-        }
-        Self { rows: rows.len(), bins }
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, column: usize) -> &[u8] {
-        &self.bins[column * self.rows..][..self.rows]
-    }
-}
-
 impl Tree {
     /// Adds the tree's value to each row's score. Every split is applied to every row, without a branch, which
     /// vector instructions do several times faster than a walk from the root.
@@ -56,7 +34,7 @@ impl Tree {
         for (new, split) in (1..).zip(&self.splits) {
             [values[usize::from(split.leaf)], values[new]] = split.values;
         }
-        for (batch, scores) in scores.chunks_mut(BATCH).enumerate() {
+        dispatch!(Level::new(), _ => for (batch, scores) in scores.chunks_mut(BATCH).enumerate() {
             let mut leaves = [0u8; BATCH];
             for (new, split) in (1..=u8::MAX).zip(&self.splits) {
                 let bins = &columns.get(split.column as usize)[batch * BATCH..][..scores.len()];
@@ -64,14 +42,16 @@ impl Tree {
                     *leaf = if (*leaf == split.leaf) & (bin > split.threshold) { new } else { *leaf };
                 }
             }
-            scores.iter_mut().zip(leaves).for_each(|(score, leaf)| *score += values[usize::from(leaf)]);
-        }
+            for (score, &leaf) in scores.iter_mut().zip(&leaves) {
+                *score += values[usize::from(leaf)];
+            }
+        });
     }
 }
 
 /// A sum of trees.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Trees {
+pub(super) struct Trees {
     pub(crate) base: f32,
     pub(crate) trees: Vec<Tree>,
 }
@@ -79,7 +59,7 @@ pub struct Trees {
 impl Trees {
     /// The score of each row.
     pub fn scores(&self, columns: &Columns) -> Vec<f32> {
-        let mut scores = vec![self.base; columns.rows];
+        let mut scores = vec![self.base; columns.rows()];
         self.trees.iter().for_each(|tree| tree.add_scores(columns, &mut scores));
         scores
     }

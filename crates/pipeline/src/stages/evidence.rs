@@ -1,6 +1,6 @@
 //! The `features` and `discretize` stages.
 
-use medphrase_features::{Bins, Scan, Table, full_features, paper_features};
+use medphrase_features::{Scan, Table, full_features, paper_features};
 use serde_json::json;
 
 use super::{Job, tag};
@@ -31,13 +31,9 @@ pub(super) fn features(job: &Job) -> Result<Product> {
 pub(super) fn discretize(job: &Job) -> Result<Product> {
     let table = job.products.table()?;
     let advance = job.begin(table.known() + table.unlabelled(), Unit::Rows);
-    medphrase_features::discretize(
-        &table,
-        &job.settings().evidence,
-        job.settings().bins,
-        &job.path(),
-        &advance,
-    )?;
-    let features = layout(&Bins::open(&job.path())?).features() as u64;
+    let bins =
+        medphrase_features::discretize(&table, &job.settings().evidence, job.settings().bins, &advance)?;
+    bins.write(&job.path())?;
+    let features = layout(&bins).features() as u64;
     Ok(job.product(counted(features, "binary feature"), json!({"binary_features": features})))
 }

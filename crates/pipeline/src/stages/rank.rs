@@ -14,7 +14,7 @@ use super::Job;
 use super::sample::{Example, Sample};
 use crate::error::Result;
 use crate::judged::Verdicts;
-use crate::ranking::{FoldModel, RANKING_TOLERANCE, Ranking, RankingWriter, layout};
+use crate::ranking::{FoldModel, RANKING_TOLERANCE, Ranking, RankingWriter, binned_rows, layout};
 use crate::work::Product;
 use crate::{Settings, Unit};
 
@@ -69,7 +69,7 @@ pub(super) fn rank(job: &Job) -> Result<Product> {
     let advance = job.begin(table.known() + table.unlabelled(), Unit::Rows);
     let writer = RankingWriter::create(&job.path())?;
     let score_group = |group| {
-        let (candidates, rows) = (table.candidates(group)?, bins.rows(group)?);
+        let (candidates, rows) = (table.candidates(group)?, binned_rows(&bins, &table.values(group)?));
         let margins = margins(&models, &layout, &candidates, &rows);
         writer.put(group, &margins)?;
         advance(margins.len() as u64);

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::judged::Verdicts;
+use crate::ranking::binned_rows;
 
 /// The sample has this many known terms at most, as many unlabelled rows as fill these bytes, and all that were judged.
 const MOST_KNOWN: u64 = 100_000;
@@ -45,11 +46,11 @@ impl Sample {
             (weight > 0).then_some(Example { fold: candidate.fold(), is_positive, weight })
         };
         let of_group = |group| {
-            let (candidates, rows) = (table.candidates(group)?, bins.rows(group)?);
-            let rows = candidates.iter().zip(rows.chunks(bins.binnings().len()));
-            let (examples, rows): (Vec<_>, Vec<_>) =
-                rows.filter_map(|(candidate, row)| Some((draw(candidate)?, row))).unzip();
-            Ok((examples, rows.concat()))
+            let candidates = table.candidates(group)?;
+            let drawn =
+                candidates.iter().enumerate().filter_map(|(at, candidate)| Some((draw(candidate)?, at)));
+            let (examples, positions): (Vec<_>, Vec<_>) = drawn.unzip();
+            Ok((examples, binned_rows(bins, &table.values(group)?.select(&positions))))
         };
         let groups: Vec<_> = (0..table.groups()).into_par_iter().map(of_group).collect::<Result<_>>()?;
         let (examples, bins): (Vec<_>, Vec<_>) = groups.into_iter().unzip();

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::Stage;
 use crate::error::Result;
-use crate::ranking::layout;
+use crate::ranking::{binned_rows, layout};
 use crate::work::{Products, WorkFolder};
 
 /// Rows are formatted on all threads, this many at a time.
@@ -62,8 +62,8 @@ pub fn write_libsvm(work: &Path, output: &mut impl Write) -> Result<()> {
     let (table, bins) = (products.table()?, products.bins()?);
     let layout = layout(&bins);
     for group in 0..table.groups() {
-        for (candidate, row) in table.candidates(group)?.iter().zip(bins.rows(group)?.chunks(layout.width()))
-        {
+        let rows = binned_rows(&bins, &table.values(group)?);
+        for (candidate, row) in table.candidates(group)?.iter().zip(rows.chunks(layout.width())) {
             write!(output, "{}", if candidate.is_known() { "+1" } else { "-1" })?;
             layout.features_of(row).try_for_each(|feature| write!(output, " {}:1", feature + 1))?;
             writeln!(output)?;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::reasons::reasons;
 use crate::error::Result;
-use crate::ranking::{FoldModel, Ranking, layout};
+use crate::ranking::{FoldModel, Ranking, binned_rows, layout};
 use crate::work::Products;
 
 /// One column of a candidate's row.
@@ -68,14 +68,14 @@ impl Scorer {
         positions: &[usize],
         keep: impl Fn(Weighing) -> T,
     ) -> Result<Vec<T>> {
-        let (values, bins) = rayon::join(|| table.rows(group, positions), || self.bins.rows(group));
-        let (candidates, bins, width) = (table.candidates(group)?, bins?, self.layout.width());
+        let (candidates, values) = (table.candidates(group)?, table.values(group)?.select(positions));
+        let rows = binned_rows(&self.bins, &values);
+        let values = Vec::from_iter((0..table.columns().len()).map(|column| values.column(column)));
         let column = |binning: &Binning| &table.columns()[binning.column];
-        let weigh = |(&position, values): (&usize, Vec<f32>)| {
-            let row = &bins[position * width..][..width];
+        let weigh = |(place, (&position, row)): (usize, (&usize, &[u8]))| {
             let (bias, weights) = self.models[candidates[position].fold()].contributions(&self.layout, row);
             let evidence = |((binning, &bin), weight): ((&Binning, &u8), f64)| {
-                let (column, value) = (column(binning), values[binning.column]);
+                let (column, value) = (column(binning), values[binning.column][place]);
                 let value = match &column.kind {
                     Kind::Number | Kind::Support | Kind::Share => json!(value),
                     Kind::Category(names) => json!(names[value as usize]),
@@ -88,6 +88,6 @@ impl Scorer {
             let [raised, lowered] = reasons(features.iter().zip(self.bins.binnings().iter().map(column)));
             keep(Weighing { bias, features, raised, lowered })
         };
-        Ok(positions.iter().zip(values?).map(weigh).collect())
+        Ok(positions.iter().zip(rows.chunks(self.layout.width())).enumerate().map(weigh).collect())
     }
 }

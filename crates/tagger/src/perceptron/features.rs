@@ -59,17 +59,17 @@ impl Spelling {
     }
 }
 
-/// The rows that join a token to its neighbours and to the two tags before it.
+/// The rows that join a token to its neighbours.
 #[inline]
-pub(super) fn joint_rows([previous, word, next]: [u64; 3], [older, latest]: [u8; 2]) -> [u32; 5] {
+pub(super) fn pair_rows([previous, word, next]: [u64; 3]) -> [u32; 2] {
+    [row(previous.rotate_left(17) ^ word, 100), row(word.rotate_left(17) ^ next, 101)]
+}
+
+/// The rows that join it to the two tags before it.
+#[inline]
+pub(super) fn history_rows(word: u64, [older, latest]: [u8; 2]) -> [u32; 3] {
     let (older, latest) = (u64::from(older), u64::from(latest));
-    [
-        row(previous.rotate_left(17) ^ word, 100),
-        row(word.rotate_left(17) ^ next, 101),
-        row(word, 128 + latest),
-        row(0, 160 + latest),
-        row(0, 256 + 16 * older + latest),
-    ]
+    [row(word, 128 + latest), row(0, 160 + latest), row(0, 256 + 16 * older + latest)]
 }
 
 /// The kinds of a token's characters, with repeats dropped: `IL-2Ra` is upper, `-`, digit, upper, lower.

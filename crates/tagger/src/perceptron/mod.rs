@@ -3,10 +3,11 @@
 mod features;
 mod train;
 
+use fearless_simd::{Level, dispatch};
 use medphrase_store::Fingerprint;
 use medphrase_text::Tokenized;
 
-use self::features::{EDGE, ROWS, START, Spelling, WINDOW, joint_rows};
+use self::features::{EDGE, ROWS, START, Spelling, WINDOW, history_rows, pair_rows};
 pub use self::train::{Example, read_examples};
 use crate::{Coarse, Error, Tagger, Tags};
 
@@ -25,13 +26,15 @@ struct Prepared {
     word: u64,
 }
 
-#[inline]
+#[inline(always)]
 fn add<T: Copy + Into<i16>>(scores: &mut Scores, row: &[T; LANES]) {
-    scores.iter_mut().zip(row).for_each(|(score, &weight)| *score = score.wrapping_add(weight.into()));
+    for lane in 0..LANES {
+        scores[lane] = scores[lane].wrapping_add(row[lane].into());
+    }
 }
 
 /// The tag with the highest score. No sum of 29 one-byte weights overflows 13 bits, so 32 bits hold both.
-#[inline]
+#[inline(always)]
 fn best(scores: &Scores) -> u8 {
     let ranked = (0..).zip(&scores[..Coarse::COUNT]).map(|(tag, &score)| i32::from(score) << 4 | (15 - tag));
     15 - (ranked.max().unwrap_or(0) & 15) as u8
@@ -78,24 +81,32 @@ impl Tagger for Perceptron {
             Coarse::all().iter().map(|class| tags.code(class.name())).collect::<Result<Vec<_>, _>>()?;
         let prepared: Vec<Prepared> = text.dictionary.iter().map(|token| self.prepare(token)).collect();
         let edge = self.prepare(EDGE);
-        let mut padded = Vec::new();
-        for &sentence in sentences {
+        let (mut padded, mut sums) = (Vec::new(), Vec::new());
+        dispatch!(Level::new(), _ => for &sentence in sentences {
             let tokens = text.sentence(sentence).iter().map(|token| &prepared[token.id() as usize]);
             padded.clear();
             padded.extend([&edge; 2].into_iter().chain(tokens).chain([&edge; 2]));
-            let mut history = START;
-            for (window, code) in
-                padded.windows(WINDOW).zip(tags.codes_mut(text.span(sentence..sentence + 1)))
-            {
+            // What needs no earlier tag is added first, so that its cache misses overlap.
+            sums.clear();
+            for window in padded.windows(WINDOW) {
                 let mut scores = [0; LANES];
-                window.iter().enumerate().for_each(|(slot, token)| add(&mut scores, &token.scores[slot]));
-                for row in joint_rows([window[1].word, window[2].word, window[3].word], history) {
+                for (slot, token) in window.iter().enumerate() {
+                    add(&mut scores, &token.scores[slot]);
+                }
+                for row in pair_rows([window[1].word, window[2].word, window[3].word]) {
+                    add(&mut scores, &self.rows[row as usize]);
+                }
+                sums.push((scores, window[2].word));
+            }
+            let mut history = START;
+            for (&(mut scores, word), code) in sums.iter().zip(tags.codes_mut(text.span(sentence..sentence + 1))) {
+                for row in history_rows(word, history) {
                     add(&mut scores, &self.rows[row as usize]);
                 }
                 history = [history[1], best(&scores)];
                 *code = codes[usize::from(history[1])];
             }
-        }
+        });
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use medphrase_text::Lines;
 
-use super::features::{EDGE, ROWS, START, Spelling, WINDOW, joint_rows};
+use super::features::{EDGE, ROWS, START, Spelling, WINDOW, history_rows, pair_rows};
 use super::{LANES, Perceptron};
 use crate::{Coarse, CoarseMap, Error};
 
@@ -48,7 +48,9 @@ impl Trainer {
         for (window, &(_, right)) in padded.windows(WINDOW).zip(example) {
             rows.clear();
             window[2].for_each_row(2, |row| rows.push(row));
-            let joint = joint_rows([window[1].word, window[2].word, window[3].word], history);
+            let [before, after] = pair_rows([window[1].word, window[2].word, window[3].word]);
+            let [with_word, latest, both] = history_rows(window[2].word, history);
+            let joint = [before, after, with_word, latest, both];
             if self.random.u8(..HIDE_WORD) == 0 {
                 rows.drain(..2);
                 rows.extend(&joint[3..]);

@@ -1,6 +1,6 @@
 //! The trees and the network.
 
-use medphrase_learn::binned::{Boosting, Columns, Descent, Examples, Layout, Network, Trees};
+use super::{Boosting, Columns, Descent, Examples, Layout, Network, Trees};
 
 fn layout() -> Layout {
     let mut layout = Layout::default();
@@ -37,12 +37,12 @@ fn trees_and_the_network_learn_an_interaction_and_explain_their_scores() {
         || (),
     );
 
-    let tree_scores = trees.scores(&Columns::new(&rows.iter().map(|row| row.0).collect::<Vec<_>>(), 5));
-    for (&(row, label), tree_score) in rows.iter().zip(tree_scores) {
-        for (score, (start, parts)) in [
-            (tree_score, trees.contributions(row)),
-            (network.score(&layout, row), network.contributions(&layout, row)),
-        ] {
+    let bins = Vec::from_iter(rows.iter().map(|row| row.0));
+    let scores = trees.scores(&Columns::new(&bins, 5)).into_iter().zip(network.scores(&bins));
+    for (&(row, label), (tree_score, network_score)) in rows.iter().zip(scores) {
+        for (score, (start, parts)) in
+            [(tree_score, trees.contributions(row)), (network_score, network.contributions(row))]
+        {
             assert_eq!(score > 0.0, label);
             assert!((start + parts.iter().sum::<f64>() - f64::from(score)).abs() < 1e-3);
         }

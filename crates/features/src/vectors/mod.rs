@@ -4,11 +4,14 @@
 //! Only the commonest words get vectors, each from a bounded sample of its occurrences, so the cost does not
 //! grow with the corpus.
 
+mod decomposition;
+
 use medphrase_index::Index;
 use medphrase_store::{Budget, Result, Spill, SpillWriter};
 use medphrase_text::{Role, Word};
 use rayon::prelude::*;
 
+use self::decomposition::{Sparse, decompose, weigh};
 use crate::priority::mix;
 use crate::scan::Sentence;
 
@@ -19,10 +22,7 @@ const MOST_OCCURRENCES: u64 = 4_000_000;
 /// Neighbours are hashed to this many contexts.
 const CONTEXTS: usize = 1 << 15;
 const WORDS_A_BUCKET: u32 = 4096;
-const ITERATIONS: usize = 3;
 const NONE: u32 = u32::MAX;
-
-type Dense = [f32; DIMENSIONS];
 
 /// A word's vector, at a length of 127.
 pub(crate) type Vector = [i8; DIMENSIONS];
@@ -128,84 +128,6 @@ impl NeighbourWriter<'_> {
     pub fn finish(self) -> Result<()> {
         self.pairs.finish()
     }
-}
-
-/// A row of a sparse matrix, as columns and values.
-type Sparse = Vec<(u32, f32)>;
-
-/// Turns counts into positive mutual information, with rare contexts smoothed.
-fn weigh(rows: &mut [Sparse]) {
-    let mut totals = vec![0f32; CONTEXTS];
-    rows.iter().flatten().for_each(|&(context, count)| totals[context as usize] += count);
-    totals.iter_mut().for_each(|total| *total = total.powf(0.75));
-    let all: f32 = totals.iter().sum();
-    rows.par_iter_mut().for_each(|row| {
-        let own: f32 = row.iter().map(|(_, count)| count).sum();
-        row.retain_mut(|(context, value)| {
-            *value = (*value * all / (own * totals[*context as usize])).ln();
-            *value > 0.0
-        });
-    });
-}
-
-fn multiply(rows: &[Sparse], dense: &[Dense]) -> Vec<Dense> {
-    let product = |row: &Sparse| {
-        let mut sum = [0.0; DIMENSIONS];
-        for &(column, value) in row {
-            sum.iter_mut().zip(&dense[column as usize]).for_each(|(sum, factor)| *sum += value * factor);
-        }
-        sum
-    };
-    rows.par_iter().map(product).collect()
-}
-
-/// Gram and Schmidt's method, on the columns.
-fn orthonormalise(matrix: &mut [Dense]) {
-    for column in 0..DIMENSIONS {
-        let mut overlaps = [0f32; DIMENSIONS];
-        for row in matrix.iter() {
-            overlaps.iter_mut().zip(row).for_each(|(overlap, value)| *overlap += row[column] * value);
-        }
-        // A corpus with fewer words than dimensions leaves columns of rounding error, which are dropped.
-        let inverse = if overlaps[column] > 1e-4 { 1.0 / overlaps[column] } else { 0.0 };
-        overlaps[..=column].fill(0.0);
-        for row in matrix.iter_mut() {
-            let own = row[column];
-            row.iter_mut().zip(overlaps).for_each(|(value, overlap)| *value -= own * inverse * overlap);
-            row[column] *= inverse.sqrt();
-        }
-    }
-}
-
-/// Subspace iteration, which leaves the strongest directions first.
-fn decompose(rows: &[Sparse]) -> Vec<Vector> {
-    let mut sizes = vec![0; CONTEXTS];
-    rows.iter().flatten().for_each(|&(context, _)| sizes[context as usize] += 1);
-    let mut columns: Vec<Sparse> = sizes.into_iter().map(Vec::with_capacity).collect();
-    for (word, row) in (0..).zip(rows) {
-        row.iter().for_each(|&(context, value)| columns[context as usize].push((word, value)));
-    }
-    let random = |context: usize| {
-        std::array::from_fn(|at| if mix((context * DIMENSIONS + at) as u64) & 1 == 0 { 1.0 } else { -1.0 })
-    };
-    let mut basis: Vec<Dense> = (0..CONTEXTS).map(random).collect();
-    for _ in 0..ITERATIONS {
-        basis = multiply(&columns, &multiply(rows, &basis));
-        orthonormalise(&mut basis);
-    }
-    let projected = multiply(rows, &basis);
-    let mut squares = [f32::MIN_POSITIVE; DIMENSIONS];
-    projected
-        .iter()
-        .for_each(|row| squares.iter_mut().zip(row).for_each(|(sum, value)| *sum += value * value));
-    // Dividing by the singular values keeps the first few directions from drowning the rest.
-    let scales = squares.map(|square| 1.0 / square.sqrt());
-    let quantise = |row: &Dense| {
-        let scaled: Dense = std::array::from_fn(|at| row[at] * scales[at]);
-        let length = scaled.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-        scaled.map(|value| (127.0 * value / length).round() as i8)
-    };
-    projected.par_iter().map(quantise).collect()
 }
 
 /// The vectors of the commonest words.

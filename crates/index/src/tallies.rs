@@ -1,0 +1,67 @@
+//! The tallies of rows. Nearly all are small, and take a quarter of the space.
+
+use medphrase_ngram::Tally;
+use medphrase_store::{Array, Result, Stored, Writer};
+
+/// A tally's fields. No row has no occurrences, so a 0 there says that the next two give its place among the large.
+type Small = [u16; 6];
+
+#[derive(Default)]
+pub(crate) struct TallyWriter {
+    small: Vec<Small>,
+    large: Vec<Tally>,
+}
+
+impl TallyWriter {
+    pub fn push(&mut self, tally: &Tally) {
+        let fields: [i64; 6] = bytemuck::cast(*tally);
+        if fields.iter().all(|&field| u16::try_from(field).is_ok()) {
+            self.small.push(fields.map(|field| field as u16));
+        } else {
+            self.small.push([0, self.large.len() as u16, (self.large.len() >> 16) as u16, 0, 0, 0]);
+            self.large.push(*tally);
+        }
+    }
+
+    pub fn finish(self, writer: &Writer, partition: usize) -> Result<()> {
+        writer.put(&format!("{partition}/tallies"), &self.small)?;
+        writer.put(&format!("{partition}/large tallies"), &self.large)
+    }
+}
+
+pub(crate) struct Tallies {
+    small: Array<Small>,
+    large: Array<Tally>,
+}
+
+impl Tallies {
+    pub fn open(stored: &Stored, partition: usize) -> Result<Self> {
+        let small = stored.array(&format!("{partition}/tallies"))?;
+        Ok(Self { small, large: stored.array(&format!("{partition}/large tallies"))? })
+    }
+
+    #[inline]
+    pub fn get(&self, at: usize) -> Tally {
+        match self.small[at] {
+            [0, low, high, ..] => self.large[usize::from(high) << 16 | usize::from(low)],
+            fields => bytemuck::cast(fields.map(i64::from)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tallies_of_any_size_read_back() {
+        let tally = |size: i64| Tally { occurrences: 1 + size % 7, suffixes: size, ..Tally::default() };
+        let sizes = || (0..140_000).chain([1 << 40, 3]);
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let (writer, mut tallies) = (Writer::create(&path, crate::FORMAT).unwrap(), TallyWriter::default());
+        sizes().for_each(|size| tallies.push(&tally(size)));
+        tallies.finish(&writer, 0).and_then(|()| writer.finish(&())).unwrap();
+        let tallies = Tallies::open(&Stored::open(&path, crate::FORMAT).unwrap(), 0).unwrap();
+        assert!(sizes().enumerate().all(|(at, size)| tallies.get(at) == tally(size)));
+    }
+}
