@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from baselines import word_runs
-from harness import CORPUS, KNOWN, NLM_FILES, ROOT, Argument, Measure, measure, run, stages
+from harness import CORPUS, KNOWN, NLM_FILES, ROOT, Argument, Measure, measure, print_table, run, stages
 
 ALL_FILES = sorted(CORPUS.glob("*.xml.gz"))
 JOBS: list[tuple[str, list[Path], list[Argument]]] = [
@@ -36,10 +36,6 @@ def median_round(files: list[Path], flags: list[Argument], rounds: int) -> Round
             return Round(gzip, run(Path(folder), *files, *flags), stages(Path(folder)))
 
     return sorted((one() for _ in range(rounds)), key=lambda found: found.whole.seconds / found.gzip)[rounds // 2]
-
-
-def table(header: str, rows: list[list[str]]) -> None:
-    print(f"| {header} |", "|---" * len(rows[0]) + "|", *(f"| {' | '.join(row)} |" for row in rows), "", sep="\n")
 
 
 def megabytes(size: int) -> str:
@@ -67,9 +63,9 @@ def rival_row(work: str, ours: float, *arguments: Argument) -> list[str]:
 def main(rounds: str = "3") -> None:
     ingest, paper, default = found = [median_round(files, flags, int(rounds)) for _, files, flags in JOBS]
     rows = [whole_row(name, one) for (name, _, _), one in zip(JOBS, found, strict=True)]
-    table("Work | Seconds | `gzip -dc` | Ratio | Peak memory | Work folder", rows)
+    print_table("Work | Seconds | `gzip -dc` | Ratio | Peak memory | Work folder", rows)
     rows = [[f"`{name}`", *stage_cells(one), *stage_cells(default.stages[name])] for name, one in paper.stages.items()]
-    table("Stage | `paper`, seconds | Memory | Disk | `default`, seconds | Memory | Disk", rows)
+    print_table("Stage | `paper`, seconds | Memory | Disk | `default`, seconds | Memory | Disk", rows)
 
     with tempfile.TemporaryDirectory() as scratch:
         work, tokens = Path(scratch, "work"), Path(scratch, "tokens.txt")
@@ -82,7 +78,7 @@ def main(rounds: str = "3") -> None:
             rival_row("The same, its `GROUP BY` alone", counting, "duckdb", tokens, "lined-up"),
             rival_row("gensim's Phrases, beside all of `paper`", paper.whole.seconds, "gensim", tokens),
         ]
-    table("Peer | Found | Seconds | Peak memory | Ours, seconds | Times as fast", rows)
+    print_table("Peer | Found | Seconds | Peak memory | Ours, seconds | Times as fast", rows)
     print("Our index:", paper.stages["index"]["summary"])
 
 

@@ -8,16 +8,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import ROOT, Argument, output, run, stages
-
-GENERATE: list[Argument] = ["cargo", "run", "--quiet", "--release", "--manifest-path", ROOT / "Cargo.toml"]
-GENERATE += ["--package", "medphrase-ingest", "--example", "generate"]
+from harness import generate, run, stages
 
 
 def main(words: str = "236000000", until: str = "export") -> None:
     with tempfile.TemporaryDirectory() as scratch:
         corpus, work = Path(scratch, "corpus"), Path(scratch, "work")
-        output(*GENERATE, corpus, words, int(words) // 100)
+        generate(corpus, int(words), int(words) // 100)
         seconds = []
         for inputs in (corpus / "baseline", corpus):
             run(work, inputs, "--until", until)

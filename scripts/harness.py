@@ -30,16 +30,21 @@ Argument = str | Path | int
 class Measure:
     seconds: float
     peak_anonymous_bytes: int
+    cpu_seconds: float
 
 
 def output(*command: Argument) -> str:
     return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
+def cpu_of_children() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def measure(*command: Argument, stdout: IO[str] | int = subprocess.DEVNULL) -> Measure:
     """Runs a command, and looks at its anonymous memory every few milliseconds."""
     with tempfile.TemporaryFile("w+") as log:
-        start, peak = time.perf_counter(), 0
+        start, busy, peak = time.perf_counter(), cpu_of_children(), 0
         process = subprocess.Popen(list(map(str, command)), stdout=stdout, stderr=log)
         while process.poll() is None:
             with contextlib.suppress(OSError):
@@ -49,7 +54,7 @@ def measure(*command: Argument, stdout: IO[str] | int = subprocess.DEVNULL) -> M
         if process.returncode:
             log.seek(0)
             sys.exit(f"{command} failed:\n{log.read()}")
-        return Measure(time.perf_counter() - start, peak)
+        return Measure(time.perf_counter() - start, peak, cpu_of_children() - busy)
 
 
 def run(work: Path, *arguments: Argument) -> Measure:
@@ -66,6 +71,16 @@ def serving(work: Path, port: int = 0) -> Iterator[str]:
             yield server.stdout.readline().split()[-1]
         finally:
             server.kill()
+
+
+def generate(folder: Path, words: int, update_words: int = 0) -> None:
+    """Writes an invented corpus."""
+    cargo: list[Argument] = ["cargo", "run", "--quiet", "--release", "--manifest-path", ROOT / "Cargo.toml"]
+    output(*cargo, "--package", "medphrase-ingest", "--example", "generate", folder, words, update_words)
+
+
+def print_table(header: str, rows: list[list[str]]) -> None:
+    print(f"| {header} |", "|---" * len(rows[0]) + "|", *(f"| {' | '.join(row)} |" for row in rows), "", sep="\n")
 
 
 def documents(work: Path) -> list[dict[str, Any]]:

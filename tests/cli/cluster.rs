@@ -77,6 +77,23 @@ fn killed_lost_and_doubled_tasks_change_nothing() {
 }
 
 #[test]
+fn a_damaged_segment_fails_no_share() {
+    let desk = desk();
+    let waves = waves(&desk, "");
+    waves[..2].iter().for_each(|wave| run_together(&desk, wave.iter()));
+    let segment = std::fs::read_dir(desk.path("work/ingest")).unwrap().next().unwrap().unwrap().path();
+    let mut bytes = std::fs::read(&segment).unwrap();
+    let middle = bytes.len() / 2;
+    bytes[middle] ^= 1;
+    std::fs::write(&segment, bytes).unwrap();
+    assert!(desk.ok("task count-1-of-1").stderr.contains("left to a later one"));
+    waves[2..].iter().for_each(|wave| run_together(&desk, wave.iter()));
+    desk.ok("run --work single");
+    assert_eq!(desk.list("work"), desk.list("single"));
+    desk.ok("verify");
+}
+
+#[test]
 fn a_task_that_cannot_run_says_why() {
     let desk = desk();
     desk.fails("task lexicon", 1, &["not a MedPhrase work folder"]);

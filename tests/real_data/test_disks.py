@@ -13,13 +13,13 @@ cp disk/work/out/candidates.tsv yesterday
 """
 
 
-def errors_of(script, folder):
+def errors_of(script, folder, kind="error"):
     (folder / "disk").mkdir()
     (folder / "pipeline.toml").write_text("trees = 5\nepochs = 1\n")
     command = ["unshare", "--map-root-user", "--mount", "sh", "-c", PRELUDE + script]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
-    return [line for line in done.stderr.splitlines() if line.startswith("error")]
+    return [line for line in done.stderr.splitlines() if f"{kind}:" in line]
 
 
 def test_a_disk_that_fills_at_any_stage_loses_nothing(tmp_path):
@@ -37,6 +37,18 @@ def test_a_disk_that_fills_at_any_stage_loses_nothing(tmp_path):
     errors = errors_of(script, tmp_path)
     assert len(errors) > 5
     assert all("disk/work" in error and "No space left" in error for error in errors)
+
+
+def test_a_disk_that_is_too_small_is_named_before_the_work_starts(tmp_path):
+    script = """
+    run --seed 5
+    cat /dev/zero > disk/filler 2> /dev/null || true
+    truncate --size=-100K disk/filler
+    run --seed 6 || true
+    """
+    [warning] = errors_of(script, tmp_path, "warning")
+    assert "may need about" in warning
+    assert "disk/work" in warning
 
 
 def test_a_read_only_folder_is_refused_and_can_still_be_read(tmp_path):

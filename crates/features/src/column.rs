@@ -83,6 +83,14 @@ pub(crate) trait Record {
     }
 }
 
+/// Takes no notice of a row.
+pub(crate) struct Unheard;
+
+impl Record for Unheard {
+    #[inline]
+    fn put(&mut self, _: Source, _: Kind, _: impl Display, _: impl Display, _: f32) {}
+}
+
 impl Record for Vec<Column> {
     fn put(&mut self, source: Source, kind: Kind, name: impl Display, meaning: impl Display, _: f32) {
         self.push(Column { name: name.to_string(), meaning: meaning.to_string(), kind, source });

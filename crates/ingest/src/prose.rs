@@ -56,7 +56,10 @@ fn copyright_start(tail: &str, is_whole: bool) -> Option<usize> {
         let after_stop = before.rfind(". ").map(|stop| stop + 2);
         after_stop.max(before.rfind(BOUNDARY)).or(is_whole.then_some(0))
     };
-    let claims = CLAIMS.iter().flat_map(|claim| tail.match_indices(claim)).filter_map(|(at, claim)| {
+    // `contains` is several times faster than the search for a place, and nearly always says no.
+    let places =
+        |text: &'static str| tail.contains(text).then(|| tail.match_indices(text)).into_iter().flatten();
+    let claims = CLAIMS.into_iter().flat_map(places).filter_map(|(at, claim)| {
         let rest = tail[at + claim.len()..].trim_start_matches([' ', '\u{a0}', ':']);
         let before = tail[..at].trim_end();
         let opens_sentence = before.ends_with(['.', '?', '!', BOUNDARY]) || before.is_empty() && is_whole;
@@ -75,12 +78,10 @@ fn copyright_start(tail: &str, is_whole: bool) -> Option<usize> {
         let is_notice = is_signed || is_dated || names_publisher || claim == "©" && opens_sentence;
         is_notice.then(|| before.strip_suffix("crown").map_or(at, str::len))
     });
-    let formulas =
-        FORMULAS.iter().flat_map(|formula| tail.match_indices(formula)).filter_map(|(at, formula)| {
-            let ends_sentence =
-                tail[at + formula.len()..].chars().next().is_none_or(|next| ".)".contains(next));
-            sentence_start(at).filter(|start| ends_sentence && at - start < 60)
-        });
+    let formulas = FORMULAS.into_iter().flat_map(places).filter_map(|(at, formula)| {
+        let ends_sentence = tail[at + formula.len()..].chars().next().is_none_or(|next| ".)".contains(next));
+        sentence_start(at).filter(|start| ends_sentence && at - start < 60)
+    });
     claims.chain(formulas).min()
 }
 

@@ -16,6 +16,7 @@ mod recipe;
 mod run;
 mod settings;
 mod sources;
+mod space;
 mod stage;
 mod stages;
 mod start;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use medphrase_decisions::Standing;
+use medphrase_ingest::Corpus;
 use medphrase_store::Error::Damaged;
 use medphrase_store::IoContext;
 use medphrase_text::SourceError;
@@ -13,6 +14,7 @@ use medphrase_text::SourceError;
 use crate::error::{Error, Result};
 use crate::meter::Meter;
 use crate::recipe::Recipe;
+use crate::space::Forecast;
 use crate::stages::{self, Job};
 use crate::start::Start;
 use crate::work::{Manifest, Products, Snapshot, StageRecord, WorkFolder};
@@ -95,6 +97,7 @@ fn run_stages(
 ) -> Result<()> {
     let earlier: Vec<Snapshot> = manifest.snapshots().cloned().collect();
     let (rule, corpus) = (snapshot.word_rule(), OnceLock::new());
+    let mut forecast = Forecast::new(work, manifest, snapshot, until);
     for stage in Stage::ALL.into_iter().filter(|&stage| stage <= until) {
         let recipe = Recipe::of(stage, snapshot);
         if let Some(record) = work.record_of(stage, &recipe, &earlier) {
@@ -110,6 +113,7 @@ fn run_stages(
         let previous = manifest.published.as_ref().map(|snapshot| Products { work, snapshot });
         let job = Job { stage, file, products, previous, standing, rule: &rule, corpus: &corpus, observer };
         let meter = Meter::start();
+        forecast.check(stage, corpus.get().map(Corpus::tokens), work, observer);
         let (product, (seconds, peak_memory)) = (stages::run(&job)?, meter.read());
         observer.finished(stage, &product.summary, Some(seconds));
         snapshot.stages.insert(stage, StageRecord { recipe, product, seconds, peak_memory, reused: false });

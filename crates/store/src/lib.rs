@@ -25,7 +25,7 @@ pub use fingerprint::Fingerprint;
 pub use format::Format;
 pub use json::JsonFormat;
 pub use reader::{Array, Stored};
-pub use scratch::{Budget, Scratch};
+pub use scratch::{Budget, Scratch, free_space};
 pub use spill::{Spill, SpillWriter};
 pub use writer::Writer;
 

@@ -25,6 +25,12 @@ impl Budget<'_> {
     }
 }
 
+/// How many bytes this process may still write in a folder, if its file system tells.
+pub fn free_space(folder: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
 /// A zeroed array that lives in memory if it fits its budget, and otherwise in a mapped temporary file.
 pub struct Scratch<T> {
     map: MmapMut,

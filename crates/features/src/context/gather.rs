@@ -14,7 +14,7 @@ use super::frequent::{Frequent, Sampler};
 use super::marks::Setting;
 use super::occurrence::{Encoder, Origin, Seen};
 use super::usage::{BlockUsage, USES, Usage};
-use super::view::{Tables, View};
+use super::view::{Part, Tables, View};
 use crate::holders::HolderLog;
 use crate::scan::Stretch;
 use crate::vectors::Neighbours;
@@ -137,18 +137,22 @@ impl Shared<'_> {
         let (mut tables, mut usage) = (Tables::new(&text.dictionary), BlockUsage::default());
         let (mut spill, mut neighbours) = (self.occurrences.writer(), self.neighbours.writer());
         let mut holders = self.holders.writer(number);
-        let (mut known, mut defined, mut encoder) = (Vec::new(), Vec::new(), Encoder::default());
+        let (mut parts, mut known, mut defined, mut encoder) =
+            (Vec::new(), Vec::new(), Vec::new(), Encoder::default());
         block.read(None, |sentence| {
             tables.learn(sentence.keys);
             let span = text.span(sentence.number..sentence.number + 1);
             let is_tagged =
                 self.selection.sentences_of(number).is_none_or(|chosen| chosen.contains(sentence.number));
+            let (tokens, tags) = (&text.tokens[span.clone()], is_tagged.then(|| &codes[span]));
+            Part::of_each(sentence.words, tokens, tags, &mut parts);
             let view = View {
                 sentence,
-                tokens: &text.tokens[span.clone()],
+                tokens,
                 dictionary: &text.dictionary,
                 tables: &tables,
-                tags: is_tagged.then(|| &codes[span]),
+                tags,
+                parts: &parts,
                 is_title: sentence.record.title().contains(&sentence.number),
             };
             for (place, word) in

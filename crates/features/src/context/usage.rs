@@ -38,7 +38,7 @@ impl BlockUsage {
     pub fn add(&mut self, view: &View, place: usize, id: u32) {
         let word = &view.sentence.words[place];
         let (tag, is_tagged) = (view.tag(word.start), view.tags.is_some());
-        let (opens, closes) = (is_tagged && view.opens_noun_phrase(place), view.closes_noun_phrase(place));
+        let (opens, closes) = (is_tagged & view.opens_noun_phrase(place), view.closes_noun_phrase(place));
         let holds = [
             true,
             is_tagged,
@@ -49,8 +49,8 @@ impl BlockUsage {
             tag == Coarse::Verb as u8,
             opens,
             closes,
-            opens && closes,
-            view.shows_case(place) && view.spelling(word).is_capitalised,
+            opens & closes,
+            view.shows_case(place) & view.spelling(word).is_capitalised,
             view.is_title,
             view.is_bound(place),
             view.is_bound(place + 1),

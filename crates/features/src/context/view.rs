@@ -80,6 +80,42 @@ impl Tables {
     }
 }
 
+/// A word's part in a noun phrase. Whether one opens or closes follows from these without a branch.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Part {
+    continues: bool,
+    is_bound: bool,
+    is_noun: bool,
+    is_number: bool,
+    /// It can be a modifier of the next word.
+    modifies: bool,
+    /// It keeps a noun before it from ending the phrase.
+    extends: bool,
+}
+
+impl Part {
+    /// Replaces `parts` with those of a sentence.
+    pub fn of_each(words: &[Word], tokens: &[Token], tags: Option<&[u8]>, parts: &mut Vec<Self>) {
+        let of_word = |word: &Word| {
+            let (tag, is_content) =
+                (tags.map_or(EDGE, |tags| tags[word.start as usize]), word.role == Role::Content);
+            let extends = is_content & ((tag == NOUN) | (tag == ADJECTIVE));
+            Self {
+                continues: word.continues,
+                is_bound: word.continues & !tokens[word.start as usize].is_spaced(),
+                is_noun: tag == NOUN,
+                is_number: tag == Coarse::Number as u8,
+                modifies: extends | is_content & (tag == PARTICIPLE),
+                extends,
+            }
+        };
+        parts.clear();
+        parts.push(Self::default());
+        parts.extend(words.iter().map(of_word));
+        parts.push(Self::default());
+    }
+}
+
 pub(super) struct View<'a> {
     pub sentence: &'a Sentence<'a>,
     pub tokens: &'a [Token],
@@ -88,6 +124,8 @@ pub(super) struct View<'a> {
     /// The coarse tag of each token, if the sentence's tags are to be used.
     pub tags: Option<&'a [u8]>,
     pub is_title: bool,
+    /// One for each word, between two blank ones.
+    pub parts: &'a [Part],
 }
 
 impl View<'_> {
@@ -117,10 +155,7 @@ impl View<'_> {
     /// Whether the word at `place` is bound to the one before it, by a hyphen or the like.
     #[inline]
     pub fn is_bound(&self, place: usize) -> bool {
-        self.sentence
-            .words
-            .get(place)
-            .is_some_and(|word| word.continues && !self.tokens[word.start as usize].is_spaced())
+        self.parts[place + 1].is_bound
     }
 
     /// The word of the same run just before `place`.
@@ -138,22 +173,16 @@ impl View<'_> {
     /// Whether no modifier comes before the word at `place`.
     #[inline]
     pub fn opens_noun_phrase(&self, place: usize) -> bool {
-        let modifies = |word: &Word| {
-            word.role == Role::Content && matches!(self.tag(word.start), NOUN | ADJECTIVE | PARTICIPLE)
-        };
-        !self.is_bound(place) && !self.before(place).is_some_and(modifies)
+        let (before, own) = (self.parts[place], self.parts[place + 1]);
+        !own.is_bound & !(own.continues & before.modifies)
     }
 
     /// Whether the word at `place` is a noun or a label that no further noun follows.
     #[inline]
     pub fn closes_noun_phrase(&self, place: usize) -> bool {
-        let goes_on =
-            |word: &Word| word.role == Role::Content && matches!(self.tag(word.start), NOUN | ADJECTIVE);
-        let tag = self.tag(self.sentence.words[place].start);
-        let is_label = || {
-            tag == Coarse::Number as u8 && self.before(place).is_some_and(|word| self.tag(word.start) == NOUN)
-        };
-        (tag == NOUN || is_label()) && !self.is_bound(place + 1) && !self.after(place).is_some_and(goes_on)
+        let (before, own, after) = (self.parts[place], self.parts[place + 1], self.parts[place + 2]);
+        let is_label = own.is_number & own.continues & before.is_noun;
+        (own.is_noun | is_label) & !after.is_bound & !(after.continues & after.extends)
     }
 
     /// Whether capitals at `place` are the word's own, and not the sentence's or a title's.

@@ -1,17 +1,15 @@
 //! The columns that the known terms give one candidate.
 
+use std::cell::RefCell;
+
 use super::patterns::{Hashes, Pattern, Words, letters, pair};
-use super::swaps::Support;
-use super::table::PatternTable;
+use super::table::{Entry, PatternTable, home};
 use super::{FOLD_BITS, Knowledge, blurred, in_fold, rated};
 use crate::FOLDS;
-use crate::column::Record;
-use crate::column::Source::{self, Analogy, Inside, Siblings};
+use crate::column::Source::{self, Inside, Siblings};
+use crate::column::{Record, Unheard};
 use crate::priority::mix;
-use crate::vectors::{Vectors, similarity};
-
-/// A phrase is compared with this many of its siblings at most.
-const MOST_SIBLINGS: usize = 200;
+use crate::vectors::Vectors;
 
 /// The group, name and meaning of each of the [`rated`] patterns.
 const RATED: [(Source, &str, &str); 8] = [
@@ -32,78 +30,81 @@ impl Knowledge<'_> {
         let hashes: Vec<Hashes> = ids.iter().map(|&word| self.hashes[word as usize]).collect();
         let words = Words(&hashes);
         let (fold, is_listed) = (words.fold(self.seed), !self.table.get(words.of_family()).is_empty());
-        let phrase = Phrase {
-            knowledge: self,
-            words,
-            is_listed,
-            family: words.family_id(),
-            noise: mix(words.family() ^ self.seed),
-        };
-        phrase.rates(out, fold);
-        phrase.words(out);
-        let letters = letters(&self.index.key(row));
-        phrase.inside(out, letters);
+        let (family, noise) = (words.family_id(), mix(words.family() ^ self.seed));
+        let letters = letters(ids.iter().map(|&word| self.index.word(word)));
+
+        let wanted = Wanted(RefCell::new(Vec::with_capacity(128)));
+        Phrase { knowledge: self, table: &wanted, words, is_listed: false, family, noise }.counts(
+            &mut Unheard,
+            fold,
+            letters,
+        );
+        self.table.warm(&wanted.0.borrow());
+
+        let phrase = Phrase { knowledge: self, table: &self.table, words, is_listed, family, noise };
+        phrase.counts(out, fold, letters);
         phrase.analogy(out, vectors, ids);
         phrase.swaps(out, ids);
         (fold, phrase.others(&self.table, letters) > 0.0)
     }
 }
 
-struct Phrase<'a> {
-    knowledge: &'a Knowledge<'a>,
-    words: Words<'a>,
-    family: u32,
-    /// Whether the lexicon has its family. For most phrases it has not, and nothing need be left out.
-    is_listed: bool,
-    noise: u64,
+pub(super) trait Lookup {
+    fn entries(&self, pattern: u64) -> &[Entry];
 }
 
-impl Phrase<'_> {
+impl Lookup for PatternTable {
+    #[inline]
+    fn entries(&self, pattern: u64) -> &[Entry] {
+        self.get(pattern)
+    }
+}
+
+/// Stands in for the table in a rehearsal, which tells what to fetch from memory all at once.
+struct Wanted(RefCell<Vec<u64>>);
+
+impl Lookup for Wanted {
+    #[inline]
+    fn entries(&self, pattern: u64) -> &[Entry] {
+        self.0.borrow_mut().push(pattern);
+        &[]
+    }
+}
+
+pub(super) struct Phrase<'a, T> {
+    pub knowledge: &'a Knowledge<'a>,
+    table: &'a T,
+    pub words: Words<'a>,
+    pub family: u32,
+    /// Whether the lexicon has its family. For most phrases it has not, and nothing need be left out.
+    pub is_listed: bool,
+    pub noise: u64,
+}
+
+impl<T: Lookup> Phrase<'_, T> {
+    fn counts(&self, out: &mut impl Record, fold: usize, letters: u64) {
+        self.rates(out, fold);
+        self.words(out);
+        self.inside(out, letters);
+    }
+
     /// How many other families have a pattern.
     #[inline]
-    fn others(&self, table: &PatternTable, pattern: u64) -> f32 {
-        let entries = table.get(pattern);
+    fn others(&self, table: &impl Lookup, pattern: u64) -> f32 {
+        let entries = table.entries(pattern);
         let has_own =
             self.is_listed && entries.binary_search_by_key(&self.family, |entry| entry.family).is_ok();
         (entries.len() - usize::from(has_own)) as f32
     }
 
     #[inline]
-    fn count_in(&self, table: &PatternTable, pattern: u64) -> f32 {
+    fn count_in(&self, table: &impl Lookup, pattern: u64) -> f32 {
         blurred(self.others(table, pattern), self.noise ^ pattern)
     }
 
     #[inline]
     fn count(&self, pattern: u64) -> f32 {
-        self.count_in(&self.knowledge.table, pattern)
-    }
-
-    fn swaps(&self, out: &mut impl Record, ids: &[u32]) {
-        let mut places = [Support::default(); 3];
-        for (place, frame) in self.words.frames() {
-            let support = self.knowledge.swaps.support(
-                frame,
-                ids[place],
-                self.is_listed.then_some(self.family),
-                self.noise,
-            );
-            let kept = &mut places[usize::from(place > 0) + usize::from(place + 1 == ids.len())];
-            *kept = if support.best >= kept.best { support } else { *kept };
-        }
-        for (name, support) in ["first", "inner", "last"].into_iter().zip(places) {
-            let meaning = format_args!(
-                "times that the lexicon swaps its {name} word for one that makes a known term of it"
-            );
-            out.support(Analogy, format_args!("{name} swaps"), meaning, support.shared);
-            let meaning = format_args!(
-                "how readily the lexicon swaps its {name} word for one that makes a known term of it"
-            );
-            out.support(Analogy, format_args!("{name} swap"), meaning, support.best);
-            let meaning = format_args!(
-                "how readily the lexicon swaps its {name} word for any that make known terms of it"
-            );
-            out.support(Analogy, format_args!("{name} swap total"), meaning, support.total);
-        }
+        self.count_in(self.table, pattern)
     }
 
     fn anywhere(&self, words: &[Hashes]) -> f32 {
@@ -114,15 +115,15 @@ impl Phrase<'_> {
     }
 
     fn rates(&self, out: &mut impl Record, fold: usize) {
-        let (table, slots) = (&self.knowledge.table, &self.knowledge.candidates);
+        let (table, slots) = (self.table, &self.knowledge.candidates);
         let other_folds = || (0..FOLDS).filter(|&other| other != fold);
-        let patterns = rated(self.words).map(|pattern| (pattern, slots[pattern as usize % slots.len()]));
+        let patterns = rated(self.words).map(|pattern| (pattern, slots[home(pattern, slots.len())]));
         for ((pattern, slot), (source, name, relation)) in patterns.into_iter().zip(RATED) {
             let others = other_folds()
                 .map(|other| slot >> (FOLD_BITS * other) & ((1 << FOLD_BITS) - 1))
                 .sum::<u64>() as f32;
             let in_corpus =
-                other_folds().map(|other| table.get(in_fold(pattern, other)).len()).sum::<usize>() as f32;
+                other_folds().map(|other| table.entries(in_fold(pattern, other)).len()).sum::<usize>() as f32;
             let terms = self.others(table, pattern) - self.others(table, in_fold(pattern, fold));
             let [in_corpus, terms] = [in_corpus, terms].map(|count| blurred(count, self.noise ^ pattern));
             out.support(
@@ -276,47 +277,5 @@ impl Phrase<'_> {
             "known terms that differ from it only in spaces",
             self.count(letters),
         );
-    }
-
-    fn analogy(&self, out: &mut impl Record, vectors: &Vectors, ids: &[u32]) {
-        let (words, last) = (self.words.0, ids.len() - 1);
-        for (end, pattern, word) in [
-            ("first", Pattern::OtherFirst.of(&words[1..]), ids[0]),
-            ("last", Pattern::OtherLast.of(&words[..last]), ids[last]),
-        ] {
-            let siblings =
-                self.knowledge.table.get(pattern).iter().filter(|entry| entry.family != self.family);
-            let theirs = siblings.filter_map(|entry| vectors.get(entry.word)).take(MOST_SIBLINGS);
-            let (mut best, mut weight) = ([0f32; 3], 0.0);
-            // Copying them first lets their cache misses overlap.
-            let (own, theirs) =
-                vectors.get(word).map_or((&[0; _], Vec::new()), |own| (own, theirs.copied().collect()));
-            for mut likeness in theirs.iter().map(|other| similarity(own, other)) {
-                weight += likeness.max(0.0).powi(4);
-                for slot in &mut best {
-                    (*slot, likeness) = (slot.max(likeness), slot.min(likeness));
-                }
-            }
-            let meaning =
-                format_args!("how like its {end} word is to the nearest that a known term has in its place");
-            out.support(Analogy, format_args!("{end} analogy"), meaning, best[0]);
-            let meaning = format_args!(
-                "how like its {end} word is to the three nearest that known terms have in its place"
-            );
-            out.support(
-                Analogy,
-                format_args!("{end} analogy of three"),
-                meaning,
-                best.iter().sum::<f32>() / 3.0,
-            );
-            let meaning =
-                format_args!("known terms with a like word in place of its {end}, weighted by likeness");
-            out.support(
-                Analogy,
-                format_args!("{end} analogies"),
-                meaning,
-                blurred(weight, self.noise ^ pattern),
-            );
-        }
     }
 }

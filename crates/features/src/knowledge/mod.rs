@@ -3,6 +3,7 @@
 //! A phrase's own family never counts, so a known term has the evidence that it would have if it were new.
 //! Where many candidates share a pattern, no candidate of its fold counts either.
 
+mod analogy;
 mod columns;
 mod patterns;
 mod swaps;
@@ -18,7 +19,7 @@ use rayon::prelude::*;
 
 use self::patterns::{Hashes, Pattern, Words, letters};
 use self::swaps::Swaps;
-use self::table::{Builder, Entry, PatternTable};
+use self::table::{Builder, Entry, PatternTable, home};
 use crate::priority::mix;
 use crate::{FOLDS, Scan, Selection};
 
@@ -91,18 +92,17 @@ impl<'a> Knowledge<'a> {
         }
         written += writer.finish()?;
 
-        let mut candidates = Scratch::<u64>::zeroed(8 * index.rows() as usize + 1024, budget.share(16))?;
+        let is_counted = |row: &u32| stands_whole(*row) && selection.candidates.contains(*row);
+        let whole = (0..index.rows()).into_par_iter().filter(is_counted).count();
+        let mut candidates = Scratch::<u64>::zeroed(16 * whole + 1024, budget.share(8))?;
         let slots = candidates.atomics();
-        (0..index.rows())
-            .into_par_iter()
-            .filter(|&row| selection.candidates.contains(row) && stands_whole(row))
-            .for_each(|row| {
-                let words = of_row(row);
-                let one = 1 << (FOLD_BITS * Words(&words).fold(seed));
-                for pattern in rated(Words(&words)) {
-                    slots[pattern as usize % slots.len()].fetch_add(one, Relaxed);
-                }
-            });
+        (0..index.rows()).into_par_iter().filter(is_counted).for_each(|row| {
+            let words = of_row(row);
+            let one = 1 << (FOLD_BITS * Words(&words).fold(seed));
+            for pattern in rated(Words(&words)) {
+                slots[home(pattern, slots.len())].fetch_add(one, Relaxed);
+            }
+        });
         Ok(Self { index, table: builder.finish(written, budget)?, seed, hashes, swaps, candidates })
     }
 }
@@ -124,7 +124,7 @@ fn add_terms(terms: &mut Terms, index: &Index, [patterns, frames]: [&Builder; 2]
             entries.push(Entry { pattern, family, word: open.map_or(NO_WORD, |place| ids[place]) })
         };
         add(Pattern::Whole.of(&hashes), None);
-        add(letters(key), None);
+        add(letters(key.split(' ')), None);
         add(words.of_family(), None);
         if listing.is_natural() && hashes.len() > 1 {
             words.for_each_pattern(|place| ids[place] != NO_WORD, add);

@@ -195,10 +195,10 @@ pub(super) fn pair(one: Hashes, other: Hashes) -> u64 {
     Pattern::Pair.of_hash(one.word.wrapping_add(other.word))
 }
 
-pub(super) fn letters(key: &str) -> u64 {
+pub(super) fn letters<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
     Pattern::Letters.of_hash(
-        key.bytes()
-            .filter(|&byte| byte != b' ')
+        words
+            .flat_map(str::bytes)
             .fold(0, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)),
     )
 }

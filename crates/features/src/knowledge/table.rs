@@ -1,14 +1,16 @@
 //! For each pattern, the families of known terms that have it.
 
+use std::hint::black_box;
+
 use bytemuck::{Pod, Zeroable};
 use medphrase_store::{Budget, Result, Scratch, Spill, SpillWriter};
-
 use rayon::prelude::*;
 
-const BUCKET_BITS: u32 = 6;
+const BUCKET_BITS: u32 = 8;
+const BUCKETS_A_WAVE: usize = 16;
 
 /// One family's share in one pattern.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Entry {
     pub pattern: u64,
@@ -50,12 +52,19 @@ impl Builder {
     /// Sorts the `written` entries.
     pub fn finish(self, written: usize, budget: Budget) -> Result<PatternTable> {
         let (mut entries, mut length) = (Scratch::<Entry>::zeroed(written, budget.share(4))?, 0);
-        for bucket in 0..1 << BUCKET_BITS {
-            let mut sorted = self.entries.take::<Entry>(bucket)?;
-            sorted.par_sort_unstable();
-            sorted.dedup_by_key(|entry| (entry.pattern, entry.family));
-            entries[length..][..sorted.len()].copy_from_slice(&sorted);
-            length += sorted.len();
+        let sorted = |&bucket: &usize| {
+            let mut entries = self.entries.take::<Entry>(bucket)?;
+            entries.sort_unstable_by_key(|entry| {
+                u128::from(entry.pattern) << 64 | u128::from(entry.family) << 32 | u128::from(entry.word)
+            });
+            entries.dedup_by_key(|entry| (entry.pattern, entry.family));
+            Ok(entries)
+        };
+        for wave in Vec::from_iter(0..1 << BUCKET_BITS).chunks(BUCKETS_A_WAVE) {
+            for sorted in wave.par_iter().map(sorted).collect::<Result<Vec<_>>>()? {
+                entries[length..][..sorted.len()].copy_from_slice(&sorted);
+                length += sorted.len();
+            }
         }
         let groups = || entries[..length].chunk_by(|a, b| a.pattern == b.pattern);
         let patterns = groups().count();
@@ -86,7 +95,7 @@ struct Slot {
 
 /// The first slot in which a pattern can be. It rises with the pattern.
 #[inline]
-fn home(pattern: u64, homes: usize) -> usize {
+pub(super) fn home(pattern: u64, homes: usize) -> usize {
     ((u128::from(pattern) * homes as u128) >> 64) as usize
 }
 
@@ -103,6 +112,16 @@ impl PatternTable {
     /// The entries of each pattern.
     pub fn groups(&self) -> impl Iterator<Item = &[Entry]> {
         self.entries[..self.length].chunk_by(|a, b| a.pattern == b.pattern)
+    }
+
+    /// Reads where some patterns would be. These reads do not wait for one another, and later ones find the cache warm.
+    pub fn warm(&self, patterns: &[u64]) {
+        let (present, slots): (&[u8], &[Slot]) = (&self.present, &self.slots);
+        let marks = |&pattern: &u64| present[home(pattern, present.len())];
+        black_box(patterns.iter().map(marks).fold(0, |any, marks| any | marks));
+        let slot =
+            |pattern: &u64| home(*pattern, present.len()) * usize::from(marks(pattern) >> (pattern % 8) & 1);
+        black_box(patterns.iter().fold(0, |any, pattern| any | slots[slot(pattern)].length));
     }
 
     /// The entries of a pattern, in the order of their families.

@@ -9,6 +9,8 @@ use crate::{Learner, Report};
 /// For progress, the linear model and an epoch of the network count as this many trees.
 const LINEAR_STEPS: u64 = 100;
 const EPOCH_STEPS: u64 = 15;
+/// Beside trees, a linear model that is closer to its optimum ranks no better.
+const TOLERANCE_BESIDE_TREES: f64 = 0.03;
 
 /// What an [`Ensemble`] is made of.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +66,11 @@ impl Ensemble {
         };
         let trees =
             || (training.trees > 0).then(|| Trees::train(examples, training.boosting(), || advance(1)));
-        let linear = || (Additive::train(examples, &training.learner), advance(LINEAR_STEPS)).0;
+        let mut learner = training.learner;
+        if training.trees > 0 {
+            learner.tolerance = learner.tolerance.max(TOLERANCE_BESIDE_TREES);
+        }
+        let linear = || (Additive::train(examples, &learner), advance(LINEAR_STEPS)).0;
         let (network, (trees, (linear, report))) = rayon::join(network, || rayon::join(trees, linear));
         (Self { linear, trees, network }, report)
     }

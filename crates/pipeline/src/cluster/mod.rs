@@ -17,6 +17,7 @@ use self::task::{PHASES, Task};
 use crate::error::{Error, Result};
 use crate::recipe::Recipe;
 use crate::sources::absolute;
+use crate::space::Forecast;
 use crate::stages::{self, Job};
 use crate::start::Start;
 use crate::work::{Products, Snapshot, WorkFolder};
@@ -49,6 +50,7 @@ impl Plan {
 /// Records a run in its work folder, and lists its tasks. A stage is cut into `shares` at most.
 pub fn plan(request: &Request, shares: NonZeroUsize, observer: &dyn Observer) -> Result<Plan> {
     let Start { work, mut manifest, snapshot, .. } = Start::new(request, observer)?;
+    Forecast::new(&work, &manifest, &snapshot, Stage::Export).check(Stage::Ingest, None, &work, observer);
     let of = shares.get().min(snapshot.distinct_inputs().len());
     let (mut tasks, mut last) = (Vec::new(), Vec::new());
     let mut add = |wave: Vec<Task>| {
@@ -113,5 +115,13 @@ fn work_ahead(
         corpus: &OnceLock::new(),
         observer,
     };
-    snapshot.settings.thread_pool()?.install(|| part(&job))
+    match snapshot.settings.thread_pool()?.install(|| part(&job)) {
+        // Shares only add files, and another try would meet the same one.
+        Err(error) if error.is_damage() => {
+            observer
+                .warn(&format!("{error}; the rest of this task is left to a later one, which rebuilds it"));
+            Ok(())
+        }
+        outcome => outcome,
+    }
 }

@@ -81,11 +81,13 @@ impl<'a> Job<'a> {
     }
 }
 
+/// Does part of a stage's work ahead, where it has such parts.
 pub(crate) fn run_share(job: &Job, share: Share) -> Result<()> {
     match job.stage {
         Stage::Ingest => ingest::share(job, share),
         Stage::Count => count::share(job, share),
-        _ => tag::share(job, share),
+        Stage::Tag => tag::share(job, share),
+        _ => Ok(()),
     }
 }
 

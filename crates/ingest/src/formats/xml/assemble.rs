@@ -66,6 +66,16 @@ impl Assemble for Assembler {
         }
         Ok(())
     }
+
+    #[inline]
+    fn may_skip(&self) -> bool {
+        self.open.last().is_some_and(|element| !element.holds_text())
+    }
+
+    #[inline]
+    fn ignores(&self, name: &str) -> bool {
+        Element::child(self.open.last().copied(), name) == Some(Element::Ignored)
+    }
 }
 
 impl Assembler {

@@ -1,5 +1,7 @@
 //! XML as a stream of records, within limits. No DTD is loaded, and no entity of one is expanded.
 
+mod skip;
+
 use std::io::{self, BufRead, Read, Take};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -73,6 +75,16 @@ pub trait Assemble {
 
     /// The open element closes, which may complete a record.
     fn end(&mut self) -> Result<Option<Self::Record>, XmlFault>;
+
+    /// Whether white space in the open element, and the children that it [`ignores`](Self::ignores), may go unheard.
+    fn may_skip(&self) -> bool {
+        false
+    }
+
+    /// Whether nothing in a child of this name matters.
+    fn ignores(&self, _name: &str) -> bool {
+        false
+    }
 }
 
 /// The records of an XML file, or of several that were joined.
@@ -98,7 +110,7 @@ impl<A: Assemble> Nesting<A> {
             Event::Empty(tag) => return self.start(tag).and_then(|()| self.end()),
             Event::Text(text) => self.text(text)?,
             Event::CData(text) => self.text(text)?,
-            Event::GeneralRef(entity) => self.entity(entity)?,
+            Event::GeneralRef(entity) => self.text(resolve(entity, &mut [0; 4])?)?,
             Event::Decl(_) if self.depth > 0 => return Err(XmlFault::SecondDeclaration),
             Event::Eof => return Err(if self.has_root { XmlFault::Unclosed } else { XmlFault::NoRoot }),
             _ => {}
@@ -127,13 +139,13 @@ impl<A: Assemble> Nesting<A> {
             _ => self.assembler.text(text),
         }
     }
+}
 
-    fn entity(&mut self, entity: &BytesRef) -> Result<(), XmlFault> {
-        match entity.resolve_char_ref()? {
-            Some(character) => self.text(character.encode_utf8(&mut [0; 4])),
-            None => self
-                .text(resolve_xml_entity(entity).ok_or_else(|| XmlFault::UnknownEntity(entity.to_string()))?),
-        }
+/// What an entity stands for.
+fn resolve<'a>(name: &str, buffer: &'a mut [u8; 4]) -> Result<&'a str, XmlFault> {
+    match BytesRef::new(name).resolve_char_ref()? {
+        Some(character) => Ok(character.encode_utf8(buffer)),
+        None => resolve_xml_entity(name).ok_or_else(|| XmlFault::UnknownEntity(name.into())),
     }
 }
 
@@ -150,12 +162,25 @@ impl<R: BufRead, A: Assemble> XmlRecords<R, A> {
     /// The next record.
     pub fn next_record(&mut self) -> Result<Option<A::Record>, SourceError> {
         let Self { reader, buffer, path, nesting } = self;
+        let mut is_after_tag = false;
         let fault = loop {
+            if is_after_tag
+                && (1..DEEPEST - skip::DEEPEST).contains(&nesting.depth)
+                && nesting.assembler.may_skip()
+            {
+                let mut stream = reader.stream();
+                let bytes = stream.fill_buf().map_err(|cause| SourceError::reading(path, cause))?;
+                let skipped = skip::skippable(bytes, |name| nesting.assembler.ignores(name));
+                stream.consume(skipped);
+            }
             buffer.clear();
             let outcome = match reader.read_event_into(buffer) {
                 Ok(Event::Eof) | Err(_) if reader.get_ref().limit() == 0 => Err(XmlFault::TooLarge),
                 Ok(Event::Eof) if nesting.has_root && nesting.depth == 0 => return Ok(None),
-                Ok(event) => nesting.take(&event),
+                Ok(event) => {
+                    is_after_tag = matches!(event, Event::Start(_) | Event::End(_) | Event::Empty(_));
+                    nesting.take(&event)
+                }
                 Err(quick_xml::Error::Io(cause)) => {
                     return Err(SourceError::reading(
                         path,
