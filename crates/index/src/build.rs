@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use crate::counter::Counter;
 use crate::index::{FORMAT, Meta, Summary, key_bytes, key_width};
 use crate::tallies::TallyWriter;
+use crate::word_ids;
 
 /// The id of a word below the minimum count. No n-gram that holds one can reach that count.
 const RARE: u32 = u32::MAX;
@@ -125,8 +126,7 @@ impl Job<'_> {
         let Vocabulary { bytes, ends, .. } = &self.vocabulary;
         let starts: Vec<u64> = std::iter::once(0).chain(ends.iter().copied()).collect();
         let words = starts.windows(2).map(|span| &bytes[span[0] as usize..span[1] as usize]);
-        let ids = self.checked(fst::raw::Fst::from_iter_map(words.zip(0..)))?;
-        self.writer.put("word ids", ids.as_bytes())?;
+        self.writer.put("word ids", &word_ids::table(words, ends.len()))?;
         self.writer.put("words", bytes)?;
         self.writer.put("word starts", &starts)
     }

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::tallies::Tallies;
+use crate::word_ids;
 
 /// The format of indexes.
 pub const FORMAT: Format = Format { kind: *b"index   ", version: 1 };
@@ -64,7 +65,7 @@ pub struct WordCounts<'a> {
 /// The words and n-grams of a corpus that reach the minimum count.
 pub struct Index {
     summary: Summary,
-    word_ids: Fst<Array<u8>>,
+    word_ids: Array<word_ids::Slot>,
     pub(crate) word_bytes: Array<u8>,
     pub(crate) word_starts: Array<u64>,
     word_tallies: Array<Tally>,
@@ -101,7 +102,7 @@ impl Index {
         Ok(Self {
             partitions: (0..meta.partitions.len()).into_par_iter().map(partition).collect::<Result<_>>()?,
             summary: meta.summary,
-            word_ids: fst("word ids")?,
+            word_ids: stored.array("word ids")?,
             word_bytes: stored.array("words")?,
             word_starts: stored.array("word starts")?,
             word_tallies: stored.array("word tallies")?,
@@ -127,7 +128,7 @@ impl Index {
 
     /// The id of the word with this key.
     pub fn word_id(&self, key: &str) -> Option<u32> {
-        self.word_ids.get(key).map(|id| id.value() as u32)
+        word_ids::likely_ids(&self.word_ids, key).find(|&id| self.word(id) == key)
     }
 
     /// The key of a word.

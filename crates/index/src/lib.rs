@@ -14,6 +14,7 @@ mod search;
 mod statistics;
 mod tallies;
 mod trie;
+mod word_ids;
 
 pub use build::build;
 pub use finder::{Finder, Match};

@@ -4,7 +4,6 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 /// A list of strings without line feeds, held in one buffer.
 #[derive(Clone, Debug)]
@@ -71,22 +70,30 @@ pub struct Interner {
     hasher: RandomState,
 }
 
-/// Most words are told apart by `head` and `length` alone, without a look at the dictionary.
+/// Nearly all words are told apart by `ends` and `length` alone, without a look at the dictionary.
 struct Slot {
-    head: u64,
+    ends: [u64; 2],
     length: u32,
     id: u32,
 }
 
-/// Eight bytes that, with the length, determine a string of up to eight bytes.
-#[inline]
-fn head(bytes: &[u8]) -> u64 {
-    if let Some(first) = bytes.first_chunk() {
-        u64::from_le_bytes(*first)
-    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        u64::from(u32::from_le_bytes(*first)) << 32 | u64::from(u32::from_le_bytes(*last))
-    } else {
-        bytes.iter().fold(0, |head, &byte| head << 8 | u64::from(byte))
+/// With the length, the ends determine a string of up to this many bytes.
+const SHORT: usize = 16;
+
+#[inline(always)]
+fn ends(bytes: &[u8]) -> [u64; 2] {
+    match bytes.len() {
+        0 => [0; 2],
+        length @ 1..4 => {
+            [u64::from_le_bytes([bytes[0], bytes[length / 2], bytes[length - 1], 0, 0, 0, 0, 0]), 0]
+        }
+        // Four reads that overlap as need be spare a branch on the length, which is hard to predict.
+        length => {
+            let read =
+                |at: usize| bytes[at..].first_chunk().map_or(0, |four| u64::from(u32::from_le_bytes(*four)));
+            let inward = 4 * usize::from(length >= 8);
+            [read(0) << 32 | read(inward), read(length - 4) << 32 | read(length - 4 - inward)]
+        }
     }
 }
 
@@ -95,24 +102,22 @@ impl Interner {
     #[inline]
     pub fn intern(&mut self, entry: &str) -> u32 {
         let Self { dictionary, slots, hasher } = self;
-        let hash = |head: u64, entry: &str| match entry.len() {
-            ..=8 => hasher.hash_one(head),
+        let hash = |[head, tail]: [u64; 2], entry: &str| match entry.len() {
+            ..=SHORT => hasher.hash_one((head, tail)),
             _ => hasher.hash_one(entry),
         };
-        let (head, length) = (head(entry.as_bytes()), entry.len() as u32);
-        let found = slots.entry(
-            hash(head, entry),
-            |slot| {
-                slot.head == head
-                    && slot.length == length
-                    && (length <= 8 || dictionary.get(slot.id) == entry)
-            },
-            |slot| hash(slot.head, dictionary.get(slot.id)),
-        );
-        match found {
-            Entry::Occupied(slot) => slot.get().id,
-            Entry::Vacant(slot) => slot.insert(Slot { head, length, id: dictionary.push(entry) }).get().id,
+        let (ends, length) = (ends(entry.as_bytes()), entry.len() as u32);
+        let is_same = |slot: &Slot| {
+            (slot.ends[0] == ends[0]) & (slot.ends[1] == ends[1]) & (slot.length == length)
+                && (entry.len() <= SHORT || dictionary.get(slot.id) == entry)
+        };
+        let own = hash(ends, entry);
+        if let Some(slot) = slots.find(own, is_same) {
+            return slot.id;
         }
+        let id = dictionary.push(entry);
+        slots.insert_unique(own, Slot { ends, length, id }, |slot| hash(slot.ends, dictionary.get(slot.id)));
+        id
     }
 
     /// The strings so far.
@@ -123,5 +128,21 @@ impl Interner {
     /// The strings, without the table that finds them.
     pub fn into_dictionary(self) -> Dictionary {
         self.dictionary
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn strings_that_differ_in_any_one_byte_get_their_own_ids() {
+        let with_b = |length: usize| {
+            (0..=length).map(move |at| {
+                String::from_iter((0..length).map(|place| if place == at { 'b' } else { 'a' }))
+            })
+        };
+        let (strings, mut interner) = (Vec::from_iter((0..40).flat_map(with_b)), super::Interner::default());
+        for (id, string) in (0..).zip(&strings).chain((0..).zip(&strings)) {
+            assert_eq!(interner.intern(string), id);
+        }
     }
 }

@@ -55,6 +55,11 @@ pub(super) struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
+    #[inline]
+    pub fn is_frequent(&self, row: u32) -> bool {
+        self.numbers.get(row).is_some()
+    }
+
     /// For an occurrence of a frequent row, whether it may end in the sample. The best few always do.
     #[inline]
     pub fn offer(&self, row: u32, priority: u32, year: u16) -> Option<bool> {

@@ -2,6 +2,7 @@
 //! what needs all of them.
 
 use std::cmp::Reverse;
+use std::hint::black_box;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use medphrase_index::Match;
@@ -155,6 +156,11 @@ impl Shared<'_> {
                 parts: &parts,
                 is_title: sentence.record.title().contains(&sentence.number),
             };
+            // These reads depend on nothing, so their cache misses overlap.
+            black_box(sentence.words.iter().fold(0, |any, word| {
+                any | usage.peek(word) | sentence.finder.id(word).map_or(0, |id| self.neighbours.peek(id))
+            }));
+            black_box(sentence.matches.iter().fold(false, |any, found| any | self.peek(found.row)));
             for (place, word) in
                 sentence.words.iter().enumerate().filter(|(_, word)| word.role == Role::Content)
             {
@@ -200,6 +206,13 @@ impl Shared<'_> {
         neighbours.finish()?;
         holders.finish()?;
         spill.finish()
+    }
+
+    /// Reads all that is kept of a row.
+    #[inline]
+    fn peek(&self, row: u32) -> bool {
+        let is_listed = self.known.contains(row) | self.candidates.contains(row);
+        is_listed | self.sampler.is_frequent(row) | (self.whole[row as usize / 64].load(Relaxed) == 0)
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use medphrase_store::Scratch;
 use medphrase_tagger::Coarse;
+use medphrase_text::Word;
 
 use super::view::{ADJECTIVE, NOUN, PARTICIPLE, View};
 
@@ -30,9 +31,20 @@ pub(super) const USES: usize = 14;
 
 /// Counts for the keys of one block.
 #[derive(Default)]
-pub(super) struct BlockUsage(Vec<(u32, [u32; USES])>);
+pub(super) struct BlockUsage(Vec<KeyUsage>);
+
+/// A key's id in the index and its counts, in one line of the cache.
+#[derive(Clone, Default)]
+#[repr(align(64))]
+struct KeyUsage(u32, [u32; USES]);
 
 impl BlockUsage {
+    /// Brings a word's counts into the cache.
+    #[inline]
+    pub fn peek(&self, word: &Word) -> u32 {
+        self.0.get(word.key as usize).map_or(0, |usage| usage.0)
+    }
+
     /// Counts the word at `place`, whose id in the index is `id`.
     #[inline]
     pub fn add(&mut self, view: &View, place: usize, id: u32) {
@@ -58,13 +70,13 @@ impl BlockUsage {
         if self.0.len() <= word.key as usize {
             self.0.resize(view.sentence.keys.len(), Default::default());
         }
-        let (own_id, counts) = &mut self.0[word.key as usize];
+        let KeyUsage(own_id, counts) = &mut self.0[word.key as usize];
         *own_id = id;
         counts.iter_mut().zip(holds).for_each(|(count, holds)| *count += u32::from(holds));
     }
 
     pub fn add_to(self, totals: &[AtomicU64]) {
-        for (id, counts) in self.0 {
+        for KeyUsage(id, counts) in self.0 {
             for (at, count) in (id as usize * USES..).zip(counts).filter(|&(_, count)| count > 0) {
                 totals[at].fetch_add(count.into(), Relaxed);
             }

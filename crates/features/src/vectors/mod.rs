@@ -62,6 +62,12 @@ impl Neighbours {
         })
     }
 
+    /// Brings what is kept of a word into the cache.
+    #[inline]
+    pub fn peek(&self, id: u32) -> u32 {
+        self.words[id as usize].0
+    }
+
     pub fn writer(&self) -> NeighbourWriter<'_> {
         NeighbourWriter { words: &self.words, pairs: self.pairs.writer() }
     }

@@ -9,8 +9,6 @@ use crate::{Learner, Report};
 /// For progress, the linear model and an epoch of the network count as this many trees.
 const LINEAR_STEPS: u64 = 100;
 const EPOCH_STEPS: u64 = 15;
-/// Beside trees, a linear model that is closer to its optimum ranks no better.
-const TOLERANCE_BESIDE_TREES: f64 = 0.03;
 
 /// What an [`Ensemble`] is made of.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +35,7 @@ impl Training {
             trees,
             leaves: 31,
             rate: 0.06,
-            column_share: 0.18,
+            column_share: 0.16,
             smallest_leaf: 40,
             shrinkage: 100.0,
             seed,
@@ -66,11 +64,7 @@ impl Ensemble {
         };
         let trees =
             || (training.trees > 0).then(|| Trees::train(examples, training.boosting(), || advance(1)));
-        let mut learner = training.learner;
-        if training.trees > 0 {
-            learner.tolerance = learner.tolerance.max(TOLERANCE_BESIDE_TREES);
-        }
-        let linear = || (Additive::train(examples, &learner), advance(LINEAR_STEPS)).0;
+        let linear = || (Additive::train(examples, &training.learner), advance(LINEAR_STEPS)).0;
         let (network, (trees, (linear, report))) = rayon::join(network, || rayon::join(trees, linear));
         (Self { linear, trees, network }, report)
     }

@@ -1,6 +1,8 @@
 //! A small neural network on the ranks of the bins. It sees each column as a smooth quantity, where the linear
 //! model and the trees see steps, so its errors differ from theirs.
 
+use std::hint::black_box;
+
 use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
@@ -197,11 +199,13 @@ impl Network {
         let (mut inputs, mut errors) = (vec![0.0; BATCH * width], Vec::with_capacity(BATCH));
         rows[width..].fill([0.0; HIDDEN]);
         bias[0] = 0.0;
+        // These reads depend on nothing, so their cache misses overlap.
+        black_box(batch.iter().flat_map(|(row, _)| row.iter().step_by(60)).fold(0, |any, bin| any | bin));
+        for ((row, _), inputs) in batch.iter().zip(inputs.chunks_mut(width)) {
+            self.standardise(row, scales, inputs);
+        }
         for (number, pair) in batch.chunks(2).enumerate() {
             let start = 2 * number * width;
-            for (place, (row, _)) in pair.iter().enumerate() {
-                self.standardise(row, scales, &mut inputs[start + place * width..]);
-            }
             let sums = self.forward(&inputs[start..]);
             for (place, &(_, is_positive)) in pair.iter().enumerate() {
                 let (hidden, score) = self.output(sums[place]);

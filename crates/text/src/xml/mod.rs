@@ -82,7 +82,7 @@ pub trait Assemble {
     }
 
     /// Whether nothing in a child of this name matters.
-    fn ignores(&self, _name: &str) -> bool {
+    fn ignores(&self, _name: &[u8]) -> bool {
         false
     }
 }

@@ -12,11 +12,11 @@ pub(super) const DEEPEST: usize = 16;
 const LONGEST_ENTITY: usize = 12;
 
 /// How many bytes at the start are white space and whole elements that are unwanted.
-pub(super) fn skippable(bytes: &[u8], is_unwanted: impl Fn(&str) -> bool) -> usize {
+pub(super) fn skippable(bytes: &[u8], is_unwanted: impl Fn(&[u8]) -> bool) -> usize {
     let mut skipped = 0;
     loop {
         let rest = bytes[skipped..].trim_ascii_start();
-        let name = rest.strip_prefix(b"<").and_then(name_of).and_then(|name| str::from_utf8(name).ok());
+        let name = rest.strip_prefix(b"<").and_then(name_of);
         let length = name
             .filter(|name| is_unwanted(name))
             .and_then(|_| dispatch!(Level::new(), simd => element(simd, rest)));
@@ -131,8 +131,8 @@ mod tests {
             self.skips
         }
 
-        fn ignores(&self, name: &str) -> bool {
-            name == "a"
+        fn ignores(&self, name: &[u8]) -> bool {
+            name == b"a"
         }
     }
 

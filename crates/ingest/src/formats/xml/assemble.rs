@@ -25,7 +25,7 @@ impl Assemble for Assembler {
     type Record = Entry;
 
     fn start(&mut self, tag: Tag) -> Result<(), XmlFault> {
-        let mut element = Element::child(self.open.last().copied(), tag.name())
+        let mut element = Element::child(self.open.last().copied(), tag.name().as_bytes())
             .ok_or_else(|| XmlFault::Unexpected { found: tag.name().into(), wanted: "MEDLINE records" })?;
         match element {
             Element::Field(Field::Pmid | Field::DeletedPmid) => {
@@ -73,7 +73,7 @@ impl Assemble for Assembler {
     }
 
     #[inline]
-    fn ignores(&self, name: &str) -> bool {
+    fn ignores(&self, name: &[u8]) -> bool {
         Element::child(self.open.last().copied(), name) == Some(Element::Ignored)
     }
 }
