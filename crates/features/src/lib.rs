@@ -7,6 +7,7 @@
 //! are made.
 
 mod bins;
+mod candidate;
 mod column;
 mod context;
 mod description;
@@ -24,6 +25,7 @@ mod values;
 mod vectors;
 
 pub use bins::{BINS_FORMAT, Bins};
+pub use candidate::{Candidate, FOLDS};
 pub use column::{Column, Kind, Source};
 pub use description::{Description, Form};
 pub use discretize::{Binning, Rule, discretize};
@@ -32,6 +34,6 @@ pub use holders::Holders;
 pub use paper::paper_features;
 pub use scan::Scan;
 pub use selection::{SELECTION_FORMAT, Selection};
-pub use table::{Candidate, Example, FOLDS, GROUP, TABLE_FORMAT, Table};
+pub use table::{Example, GROUP, TABLE_FORMAT, Table};
 pub use tagged::TagFiles;
 pub use values::Values;

@@ -7,11 +7,10 @@ use bytemuck::{Pod, Zeroable};
 use medphrase_store::{Array, Fingerprint, Format, Result, Stored, Writer};
 use medphrase_text::Dictionary;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::holders::HolderLog;
 use crate::values::Precision;
-use crate::{Column, Holders, Scan, Selection, Values};
+use crate::{Candidate, Column, Holders, Scan, Selection, Values};
 
 /// The format of stored tables.
 pub const TABLE_FORMAT: Format = Format { kind: *b"features", version: 1 };
@@ -19,61 +18,8 @@ pub const TABLE_FORMAT: Format = Format { kind: *b"features", version: 1 };
 /// How many rows of the index each group spans.
 pub const GROUP: u32 = 8192;
 
-/// How many folds the candidates are dealt into.
-pub const FOLDS: usize = 3;
-
 /// How many sentences are remembered for each candidate.
 pub(crate) const EXAMPLES: usize = 3;
-
-/// The head of a row.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Candidate {
-    hash: u64,
-    /// Its row in the index.
-    pub row: u32,
-    known: u8,
-    fragment: u8,
-    fold: u16,
-}
-
-impl Candidate {
-    pub(crate) fn new(row: u32, scan: Scan, selection: &Selection) -> Self {
-        let hash = xxh3_64_with_seed(scan.index.key(row).as_bytes(), scan.seed);
-        Self {
-            hash,
-            row,
-            known: selection.known.contains(row).into(),
-            fragment: 0,
-            fold: (hash as u32 % FOLDS as u32) as u16,
-        }
-    }
-
-    pub(crate) fn refined(self, fold: usize, is_fragment: bool) -> Self {
-        Self { fold: fold as u16, fragment: is_fragment.into(), ..self }
-    }
-
-    /// Whether it is an example of what to look for: a known term that the corpus does not use merely as a
-    /// piece of one longer phrase.
-    pub fn is_positive(&self) -> bool {
-        self.is_known() && self.fragment == 0
-    }
-
-    /// Whether it is a known term.
-    pub fn is_known(&self) -> bool {
-        self.known != 0
-    }
-
-    /// Its fold, below [`FOLDS`].
-    pub fn fold(&self) -> usize {
-        self.fold.into()
-    }
-
-    /// Whether it is in a sample that takes about `wanted` of `among` candidates.
-    pub fn is_sampled(&self, wanted: u64, among: u64) -> bool {
-        u128::from(self.hash >> 32) * u128::from(among) < u128::from(wanted) << 32
-    }
-}
 
 /// Where a candidate occurs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]

@@ -52,7 +52,7 @@ impl Listing {
     }
 
     /// Whether it is written with a space, rather than only as one word, which may have hyphens.
-    pub fn is_phrase(self) -> bool {
+    pub(crate) fn is_phrase(self) -> bool {
         self.0 & Self::SPACED != 0
     }
 

@@ -19,7 +19,7 @@ fn bytes_a_word(stage: Stage, profile: Profile) -> [f64; 2] {
         (Stage::Lexicon | Stage::Discretize | Stage::Rank, _) => [0.0, 0.0],
         (Stage::Count, Profile::Default) => [4.6, 5.0],
         (Stage::Index, Profile::Default) => [1.2, 0.0],
-        (Stage::Features, Profile::Default) => [5.0, 16.0],
+        (Stage::Features, Profile::Default) => [4.8, 19.0],
         (Stage::Export, Profile::Default) => [2.3, 2.0],
         (Stage::Count, Profile::Paper) => [1.4, 1.4],
         (Stage::Index, Profile::Paper) => [0.8, 0.0],

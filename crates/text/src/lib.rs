@@ -20,7 +20,7 @@ pub use rule::{CONNECTORS, Role, Word, WordReader, WordRule, runs};
 pub use source::{LARGEST_RECORD, LONGEST_WORD, Lines, OPENING, SourceError, extension_of, open};
 pub use stopwords::StopWords;
 pub use tokenized::{BOUNDARY, Token, Tokenized, Tokenizer};
-pub use tokens::{has_word_longer_than, is_word};
+pub use tokens::has_word_longer_than;
 pub use xml::{Assemble, Tag, XmlFault, XmlRecords};
 
 /// The most words that a phrase can be set to have.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::tokens::for_each_token;
+use crate::tokens::{for_each_token, is_word};
 use crate::{Dictionary, Interner, sentences};
 
 /// Marks a place in a passage that no phrase may cross, though nothing is printed there.
@@ -133,8 +133,7 @@ impl Tokenizer {
 
     fn starts_sentence(&self, next: &str) -> bool {
         let (sentence, dictionary) = (self.open_sentence(), self.interner.dictionary());
-        let after_punctuation =
-            || sentence.last().is_some_and(|last| !crate::is_word(dictionary.get(last.id())));
+        let after_punctuation = || sentence.last().is_some_and(|last| !is_word(dictionary.get(last.id())));
         sentences::starts_after(sentence, next, dictionary)
             || sentence.len() > LONG_SENTENCE && after_punctuation()
     }

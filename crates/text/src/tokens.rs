@@ -29,7 +29,7 @@ fn is_space(character: char) -> bool {
 }
 
 /// Whether a token is made of letters and digits, rather than a mark of punctuation or a symbol.
-pub fn is_word(token: &str) -> bool {
+pub(crate) fn is_word(token: &str) -> bool {
     token.chars().next().is_some_and(is_letter_or_digit)
 }
 

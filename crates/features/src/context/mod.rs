@@ -5,6 +5,7 @@ mod frequent;
 mod gather;
 mod marks;
 mod occurrence;
+mod pass;
 mod spelling;
 mod summary;
 mod usage;

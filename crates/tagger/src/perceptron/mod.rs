@@ -47,7 +47,7 @@ impl Perceptron {
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) made.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+    fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let pad = |row: &[u8]| std::array::from_fn(|lane| row.get(lane).map_or(0, |&weight| weight as i8));
         let is_whole = bytes.len() == ROWS * Coarse::COUNT;
         is_whole.then(|| Self { rows: bytes.chunks(Coarse::COUNT).map(pad).collect() }).ok_or(Error::Weights)

@@ -8,7 +8,8 @@ mod joined;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Dictionary, Interner, StopWords, Token, Tokenizer, is_word};
+use crate::tokens::is_word;
+use crate::{Dictionary, Interner, StopWords, Token, Tokenizer};
 
 /// The stop words that the folding rule lets stand inside a phrase. `the` must follow one of the others.
 pub const CONNECTORS: [&str; 17] = [

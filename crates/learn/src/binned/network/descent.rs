@@ -1,24 +1,21 @@
-//! A small neural network on the ranks of the bins. It sees each column as a smooth quantity, where the linear
-//! model and the trees see steps, so its errors differ from theirs.
+//! Trains a [`Network`] on small batches of rows.
 
 use std::hint::black_box;
 
 use fearless_simd::{Level, dispatch};
-use serde::{Deserialize, Serialize};
 
-use super::{Examples, Layout};
+use super::{HIDDEN, Network, add_multiple};
 use crate::Loss::ModifiedHuber;
 use crate::Row;
+use crate::binned::{Examples, Layout};
 
-const HIDDEN: usize = 32;
 /// With few positives, an epoch still sees this many negatives.
 const FEWEST_NEGATIVES: usize = 20_000;
 const BATCH: usize = 64;
-type Hidden = [f32; HIDDEN];
 
 /// How a network is trained.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Descent {
+pub(crate) struct Descent {
     /// How many passes are made over the positives. Each takes a fresh sample of the negatives.
     pub epochs: usize,
     /// How many negatives are sampled for each positive. They are weighted up to their true share.
@@ -31,16 +28,6 @@ pub(super) struct Descent {
     pub dropout: f32,
     /// Decides the first weights and the order of the rows.
     pub seed: u64,
-}
-
-/// One hidden layer of rectified units.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Network {
-    /// By column, the mean bin and the factor that standardises it.
-    means: Vec<f32>,
-    scales: Vec<f32>,
-    /// [`HIDDEN`] weights for each column, as many biases, as many output weights, and the output's bias.
-    weights: Vec<f32>,
 }
 
 /// Adam's running moments (Kingma and Ba, 2015).
@@ -68,89 +55,7 @@ fn means_and_scales(examples: Examples) -> (Vec<f32>, Vec<f32>) {
     layout.columns().map(of_column).unzip()
 }
 
-#[inline(always)]
-fn add_multiple(sums: &mut Hidden, factor: f32, values: &Hidden) {
-    for unit in 0..HIDDEN {
-        sums[unit] += factor * values[unit];
-    }
-}
-
 impl Network {
-    #[inline(always)]
-    fn parts(weights: &[f32]) -> (&[Hidden], &Hidden, &Hidden, f32) {
-        let (rows, bias) = weights.as_chunks::<HIDDEN>();
-        (&rows[..rows.len() - 2], &rows[rows.len() - 2], &rows[rows.len() - 1], bias[0])
-    }
-
-    #[inline(always)]
-    fn standardise(&self, row: &[u8], scales: &[f32], inputs: &mut [f32]) {
-        for ((input, &bin), (mean, scale)) in inputs.iter_mut().zip(row).zip(self.means.iter().zip(scales)) {
-            *input = (f32::from(bin) - mean) * scale;
-        }
-    }
-
-    /// The units' values and the score, from the units' sums.
-    #[inline(always)]
-    fn output(&self, mut hidden: Hidden) -> (Hidden, f32) {
-        let (_, _, outputs, bias) = Self::parts(&self.weights);
-        let mut lanes = [0.0; 4];
-        for unit in 0..HIDDEN {
-            hidden[unit] = hidden[unit].max(0.0);
-            lanes[unit % 4] += hidden[unit] * outputs[unit];
-        }
-        (hidden, bias + lanes.iter().sum::<f32>())
-    }
-
-    /// The units' sums for the inputs of two rows. One row's additions would each wait for the last.
-    #[inline(always)]
-    fn forward(&self, inputs: &[f32]) -> [Hidden; 2] {
-        let ((columns, biases, ..), (first, second)) =
-            (Self::parts(&self.weights), inputs.split_at(self.means.len()));
-        let mut sums = [*biases; 2];
-        for ((weights, &first), &second) in columns.iter().zip(first).zip(second) {
-            add_multiple(&mut sums[0], first, weights);
-            add_multiple(&mut sums[1], second, weights);
-        }
-        sums
-    }
-
-    /// The score of each row.
-    pub fn scores(&self, rows: &[&[u8]]) -> Vec<f32> {
-        let (width, mut scores) = (self.means.len(), Vec::with_capacity(rows.len()));
-        let mut inputs = vec![0.0; 2 * width];
-        dispatch!(Level::new(), _ => for pair in rows.chunks(2) {
-            for (place, row) in pair.iter().enumerate() {
-                self.standardise(row, &self.scales, &mut inputs[place * width..]);
-            }
-            for &sums in &self.forward(&inputs)[..pair.len()] {
-                scores.push(self.output(sums).1);
-            }
-        });
-        scores
-    }
-
-    /// A row's score as that of the mean row and a part for each column, by integrated gradients, which are
-    /// exact here because each unit is linear on either side of zero.
-    pub fn contributions(&self, row: &[u8]) -> (f64, Vec<f64>) {
-        let (columns, biases, outputs, _) = Self::parts(&self.weights);
-        let (mut sums, mut inputs) = ([0f32; HIDDEN], vec![0.0; row.len()]);
-        self.standardise(row, &self.scales, &mut inputs);
-        for (column, input) in inputs.iter().enumerate() {
-            sums.iter_mut().zip(&columns[column]).for_each(|(sum, weight)| *sum += input * weight);
-        }
-        let slope = |unit: usize| {
-            let gain = (biases[unit] + sums[unit]).max(0.0) - biases[unit].max(0.0);
-            if sums[unit] == 0.0 { 0.0 } else { outputs[unit] * gain / sums[unit] }
-        };
-        let slopes: Hidden = std::array::from_fn(slope);
-        let part = |(column, input): (usize, f32)| {
-            f64::from(
-                input * columns[column].iter().zip(slopes).map(|(weight, slope)| weight * slope).sum::<f32>(),
-            )
-        };
-        (self.output(*biases).1.into(), inputs.into_iter().enumerate().map(part).collect())
-    }
-
     /// Trains on one thread. `passed` is called after each epoch.
     pub fn train(examples: Examples, descent: Descent, passed: impl Fn()) -> Self {
         let (width, mut random) = (examples.layout.width(), fastrand::Rng::with_seed(descent.seed));
