@@ -153,7 +153,7 @@ impl<Nodes: Iterator<Item = Node>> Cursor<'_, Nodes> {
 }
 
 /// Orders most pairs of words without a look at their bytes.
-fn sort_prefix(word: &[u8]) -> u64 {
+pub(crate) fn sort_prefix(word: &[u8]) -> u64 {
     let mut prefix = [0; 8];
     prefix.iter_mut().zip(word).for_each(|(slot, &byte)| *slot = byte);
     u64::from_be_bytes(prefix)

@@ -20,14 +20,16 @@ impl Repeats {
     pub fn mark(&mut self, batch: &mut Batch, start: usize) {
         self.mark_words(batch, start as u32..batch.positions.len() as u32);
         for length in 2..=batch.max_words {
-            self.longer.clear();
+            let (mut kept, end) = (0, batch.positions.len().saturating_sub(1));
+            self.longer.resize(self.recurring.len(), (0, 0));
             for &(gram, at) in &self.recurring {
-                let last = at as usize + length - 1;
-                if batch.positions[last - 1].is_followed() && batch.recurs(at + 1, length - 1) {
-                    self.longer.push((gram << 32 | u64::from(batch.positions[last].word()), at));
-                }
+                let (last, second) = (at as usize + length - 1, (at + 1).min(end as u32));
+                self.longer[kept] = (gram << 32 | u64::from(batch.positions[last.min(end)].word()), at);
+                kept +=
+                    usize::from(batch.positions[last - 1].is_followed() & batch.recurs(second, length - 1));
             }
-            self.longer.sort_unstable();
+            self.longer.truncate(kept);
+            self.longer.sort_unstable_by_key(|&(gram, _)| gram);
             self.recurring.clear();
             for places in self.longer.chunk_by(|a, b| a.0 == b.0).filter(|places| places.len() > 1) {
                 let speaker = places.iter().find(|(_, at)| batch.counts(*at, length)).map(|&(_, at)| at);
@@ -47,16 +49,17 @@ impl Repeats {
             self.word_counts.resize(largest + 1, 0);
         }
         words.iter().for_each(|position| self.word_counts[position.word() as usize] += 1);
-        self.recurring.clear();
+        let mut recurring = 0;
+        self.recurring.resize(document.len(), (0, 0));
         for at in document.clone() {
             let word = batch.positions[at as usize].word();
             let count = &mut self.word_counts[word as usize];
             batch.set_local(at, 1, *count & !SPOKEN_FOR, *count & SPOKEN_FOR == 0);
-            if *count != 1 {
-                self.recurring.push((word.into(), at));
-            }
+            self.recurring[recurring] = (word.into(), at);
+            recurring += usize::from(*count != 1);
             *count |= SPOKEN_FOR;
         }
+        self.recurring.truncate(recurring);
         document.for_each(|at| self.word_counts[batch.positions[at as usize].word() as usize] = 0);
     }
 }

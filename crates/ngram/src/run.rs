@@ -57,7 +57,7 @@ impl Tree {
     }
 
     /// Adds the n-gram that extends the latest one of `length - 1` words by `word`.
-    #[inline]
+    #[inline(always)]
     pub fn ngram(&mut self, length: usize, word: u32, tally: &Tally) {
         tally.encode(length as u8, &mut self.buffer);
         varint::put(&mut self.buffer, (word - self.elder[length]).into());

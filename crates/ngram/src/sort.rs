@@ -5,6 +5,8 @@ use medphrase_store::Result;
 use crate::Tally;
 use crate::batch::Batch;
 
+const STRETCH: usize = 1024;
+
 /// A position under the id of the word by which it is being sorted.
 type Item = u64;
 
@@ -26,7 +28,7 @@ pub(crate) fn for_each_ngram(
     let (mut tallies, mut ends) = (vec![[0u32; 4]; vocabulary], vec![0u32; vocabulary]);
     let starts_phrase = |at: u32| {
         let position = batch.positions[at as usize];
-        position.is_followed() && !position.is_connector()
+        position.is_followed() & !position.is_connector()
     };
     for (at, position) in (0..).zip(&batch.positions) {
         let counted = [true, batch.speaks(at, 1), position.is_preceded(), position.is_followed()];
@@ -38,10 +40,19 @@ pub(crate) fn for_each_ngram(
     // A counting sort by first word, after which `ends` holds the end of each word's places.
     let total = ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
     let mut places = vec![0u32; total as usize];
-    for at in (0..batch.positions.len() as u32).filter(|&at| starts_phrase(at)) {
-        let end = &mut ends[batch.positions[at as usize].word() as usize];
-        places[*end as usize] = at;
-        *end += 1;
+    let (mut starts, count) = ([0; STRETCH], batch.positions.len() as u32);
+    for first in (0..count).step_by(STRETCH) {
+        // The starts are picked without a branch, so that the cache misses below overlap.
+        let mut picked = 0;
+        for at in first..count.min(first + STRETCH as u32) {
+            starts[picked] = at;
+            picked += usize::from(starts_phrase(at));
+        }
+        for &at in &starts[..picked] {
+            let end = &mut ends[batch.positions[at as usize].word() as usize];
+            places[*end as usize] = at;
+            *end += 1;
+        }
     }
 
     let (mut items, mut start) = (Vec::new(), 0);
@@ -80,11 +91,10 @@ fn descend(
                 tally.occurrences += 1;
                 tally.preceded += i64::from(batch.positions[at as usize].is_preceded());
                 tally.followed += i64::from(is_followed);
-                if batch.speaks(at, length) {
-                    tally.documents += 1;
-                    tally.suffixes += i64::from(batch.local_count(at + 1, length - 1));
-                    tally.prefixes += i64::from(batch.local_count(at, length - 1));
-                }
+                let speaks = i64::from(batch.speaks(at, length));
+                tally.documents += speaks;
+                tally.suffixes += speaks * i64::from(batch.local_count(at + 1, length - 1));
+                tally.prefixes += speaks * i64::from(batch.local_count(at, length - 1));
             }
             group[extensible] = group[index];
             extensible += usize::from(is_followed);

@@ -51,7 +51,7 @@ impl Builder {
 
     /// Sorts the `written` entries.
     pub fn finish(self, written: usize, budget: Budget) -> Result<PatternTable> {
-        let (mut entries, mut length) = (Scratch::<Entry>::zeroed(written, budget.share(4))?, 0);
+        let (mut entries, mut length) = (claim::<Entry>(written, budget.share(4))?, 0);
         let sorted = |&bucket: &usize| {
             let mut entries = self.entries.take::<Entry>(bucket)?;
             entries.sort_unstable_by_key(|entry| {
@@ -72,7 +72,7 @@ impl Builder {
         let place = |free: usize, group: &[Entry]| home(group[0].pattern, homes).max(free);
         let size = groups().fold(0, |free, group| place(free, group) + 1).max(homes);
         let (mut free, mut start) = (0, 0);
-        let mut slots = Scratch::<Slot>::zeroed(size, budget.share(4))?;
+        let mut slots = claim::<Slot>(size, budget.share(4))?;
         let mut present = Scratch::<u8>::zeroed(homes, budget.share(16))?;
         for group in groups() {
             present[home(group[0].pattern, homes)] |= 1 << (group[0].pattern % 8);
@@ -82,6 +82,13 @@ impl Builder {
         }
         Ok(PatternTable { entries, length, slots, present })
     }
+}
+
+/// An array whose pages all threads have asked the system for, which takes longer than filling them.
+fn claim<T: Pod + Send>(length: usize, budget: Budget) -> Result<Scratch<T>> {
+    let mut array = Scratch::zeroed(length, budget)?;
+    array.par_chunks_mut(4096 / size_of::<T>()).for_each(|page| page[0] = T::zeroed());
+    Ok(array)
 }
 
 /// Where the entries of one pattern are.
