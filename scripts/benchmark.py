@@ -33,7 +33,7 @@ def median_round(files: list[Path], flags: list[Argument], rounds: int) -> Round
     def one() -> Round:
         with tempfile.TemporaryDirectory() as folder:
             gzip = measure("gzip", "-dc", *files).seconds
-            return Round(gzip, run(Path(folder), *files, *flags), stages(Path(folder)))
+            return Round(gzip, run(Path(folder, "work"), *files, *flags), stages(Path(folder, "work")))
 
     return sorted((one() for _ in range(rounds)), key=lambda found: found.whole.seconds / found.gzip)[rounds // 2]
 

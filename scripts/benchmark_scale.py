@@ -37,7 +37,7 @@ def run_size(corpus: Path) -> Size:
     """Spills have no names, so the peak is read from the free space of the whole disk."""
     gzip = measure("gzip", "-dc", *sorted(corpus.rglob("*.gz"))).seconds
     with tempfile.TemporaryDirectory(dir=corpus.parent) as folder, ThreadPoolExecutor() as pool:
-        work, free = Path(folder), [shutil.disk_usage(folder).free]
+        work, free = Path(folder, "work"), [shutil.disk_usage(folder).free]
         running = pool.submit(run, work, corpus, "--memory", "4G")
         while wait([running], timeout=0.2).not_done:
             free.append(shutil.disk_usage(folder).free)
