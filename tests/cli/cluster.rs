@@ -77,6 +77,32 @@ fn killed_lost_and_doubled_tasks_change_nothing() {
 }
 
 #[test]
+fn an_early_task_that_is_repeated_late_undoes_nothing() {
+    let desk = desk();
+    let ids = waves(&desk, "").concat();
+    for done in 1..=ids.len() {
+        desk.ok(&format!("task {}", ids[done - 1]));
+        if ids[done - 1].starts_with("tag") {
+            ids[..done].iter().for_each(|id| drop(desk.ok(&format!("task {id}"))));
+        }
+    }
+    assert_eq!(desk.figure("work", "count", "tokens_counted"), 0);
+    assert_eq!(desk.figure("work", "tag", "sentences_tagged"), 0);
+}
+
+#[test]
+fn a_plan_that_no_longer_holds_is_refused() {
+    let desk = desk();
+    desk.ok("plan");
+    std::fs::remove_file(desk.path("in/1.xml")).unwrap();
+    desk.fails("task export", 1, &["the input files changed", "medphrase plan"]);
+    desk.ok("plan");
+    desk.ok("task lexicon");
+    desk.write("pipeline.toml", "trees = 11\nepochs = 1\ninputs = 'in'");
+    desk.fails("task index", 1, &["trees changed from 10 to 11"]);
+}
+
+#[test]
 fn a_damaged_segment_fails_no_share() {
     let desk = desk();
     let waves = waves(&desk, "");
@@ -96,7 +122,7 @@ fn a_damaged_segment_fails_no_share() {
 #[test]
 fn a_task_that_cannot_run_says_why() {
     let desk = desk();
-    desk.fails("task lexicon", 1, &["not a MedPhrase work folder"]);
+    desk.fails("task lexicon", 1, &["no run is planned", "medphrase plan"]);
     desk.write("in/9.xml", "<PubmedArticleSet><PubmedArticle>");
     assert!(desk.ok("plan --shares 1").stdout.starts_with("ingest-1-of-1\nlexicon\n"));
     for id in ["count-4-of-3", "count-0-of-0", "rank-1-of-2", "features"] {

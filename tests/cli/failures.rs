@@ -73,3 +73,13 @@ fn a_view_of_a_stage_that_has_not_run_says_so() {
     desk.ok("run sample.xml --until count");
     desk.fails("features", 1, &["--until index"]);
 }
+
+#[test]
+fn malformed_xml_is_explained() {
+    let desk = Desk::new();
+    desk.write(
+        "9.xml",
+        crate::support::set("<PubmedArticle><PubmedData><b></c></PubmedData></PubmedArticle>"),
+    );
+    desk.fails("run 9.xml", 1, &["9.xml", "</b>", "</c>"]);
+}

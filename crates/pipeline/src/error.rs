@@ -56,6 +56,8 @@ pub enum Error {
     NotRun { work: PathBuf, stage: Stage },
     #[error("no run is planned in {}; make a plan with `medphrase plan`", .0.display())]
     NoPlan(PathBuf),
+    #[error("since the plan was made, {0}; make a new one with `medphrase plan`")]
+    StalePlan(String),
     #[error("this task needs the task `{0}`, which has not run since the plan was made")]
     TooEarly(Stage),
 

@@ -11,7 +11,7 @@ use crate::work::Snapshot;
 use crate::{Stage, catalogue, ranking};
 
 /// Raised when the same settings give another result although no file's layout changed.
-const METHOD: u32 = 1;
+const METHOD: u32 = 2;
 
 /// The settings, files and earlier stages that a stage reads, by name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

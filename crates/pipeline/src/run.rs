@@ -40,7 +40,11 @@ pub struct Outcome {
 
 /// Runs the stages up to and including `until`. There is an outcome if that is the last.
 pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<Option<Outcome>> {
-    let Start { work, mut manifest, mut snapshot, standing, pool } = Start::new(request, observer)?;
+    run_from(Start::new(request, observer)?, until, observer)
+}
+
+pub(crate) fn run_from(start: Start, until: Stage, observer: &dyn Observer) -> Result<Option<Outcome>> {
+    let Start { work, mut manifest, mut snapshot, standing, pool } = start;
     pool.install(|| {
         run_stages_and_recover(&work, &mut manifest, &mut snapshot, &standing, until, observer)?;
         snapshot.skipped.iter().for_each(|skipped| observer.warn(&format!("skipped: {}", skipped.reason)));
@@ -113,7 +117,8 @@ fn run_stages(
         let previous = manifest.published.as_ref().map(|snapshot| Products { work, snapshot });
         let job = Job { stage, file, products, previous, standing, rule: &rule, corpus: &corpus, observer };
         let meter = Meter::start();
-        forecast.check(stage, corpus.get().map(Corpus::tokens), work, observer);
+        let tokens = (stage > Stage::Ingest).then(|| job.corpus().map(Corpus::tokens)).transpose()?;
+        forecast.check(stage, tokens, work, observer);
         let (product, (seconds, peak_memory)) = (stages::run(&job)?, meter.read());
         observer.finished(stage, &product.summary, Some(seconds));
         snapshot.stages.insert(stage, StageRecord { recipe, product, seconds, peak_memory, reused: false });

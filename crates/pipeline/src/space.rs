@@ -29,8 +29,7 @@ fn bytes_a_word(stage: Stage, profile: Profile) -> [f64; 2] {
 
 /// About how many words a file holds, to judge by its size. The figures for XML are those of NLM's files.
 fn guess_words(input: &Source) -> f64 {
-    let is_packed = input.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    let bytes_a_word = match (extension_of(&input.path) == "xml", is_packed) {
+    let bytes_a_word = match (extension_of(&input.path) == "xml", is_packed(input)) {
         (true, true) => 8.5,
         (true, false) => 60.0,
         (false, true) => 2.5,
@@ -39,11 +38,21 @@ fn guess_words(input: &Source) -> f64 {
     input.stamp.bytes as f64 / bytes_a_word
 }
 
+/// About how large the stored terms of a file are.
+fn guess_lexicon_bytes(file: &Source) -> f64 {
+    file.stamp.bytes as f64 * if is_packed(file) { 6.0 } else { 1.5 }
+}
+
+fn is_packed(file: &Source) -> bool {
+    file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
 /// What a run has yet to write.
 pub(crate) struct Forecast {
     stages: Vec<Stage>,
     profile: Profile,
     guessed_words: f64,
+    lexicon_bytes: f64,
     /// The share of the corpus that has to be parsed, and the share that has to be counted and tagged.
     unread: f64,
     uncounted: f64,
@@ -68,6 +77,7 @@ impl Forecast {
             stages: Stage::ALL.into_iter().filter(is_stale).collect(),
             profile: snapshot.settings.profile,
             guessed_words,
+            lexicon_bytes: snapshot.lexicons.iter().map(guess_lexicon_bytes).sum(),
             unread,
             uncounted: if has_counts { unread } else { 1.0 },
         }
@@ -83,7 +93,7 @@ impl Forecast {
                 _ => 1.0,
             };
             let [lasting, passing] = bytes_a_word(stage, self.profile).map(|bytes| bytes * words * share);
-            kept += lasting;
+            kept += if stage == Stage::Lexicon { self.lexicon_bytes } else { lasting };
             peak = peak.max(kept + passing);
         }
         peak as u64

@@ -16,12 +16,13 @@ pub(crate) use self::task::Share;
 use self::task::{PHASES, Task};
 use crate::error::{Error, Result};
 use crate::recipe::Recipe;
+use crate::run::run_from;
 use crate::sources::absolute;
 use crate::space::Forecast;
 use crate::stages::{self, Job};
 use crate::start::Start;
 use crate::work::{Products, Snapshot, WorkFolder};
-use crate::{Observer, Outcome, Request, Stage, run};
+use crate::{Observer, Outcome, Request, Stage};
 
 /// The tasks of a run, each after those that it needs.
 #[derive(Serialize)]
@@ -76,19 +77,36 @@ pub fn plan(request: &Request, shares: NonZeroUsize, observer: &dyn Observer) ->
 /// Does one task of the run that was last planned in `work`. The last task has an outcome.
 pub fn run_task(work: &Path, id: &str, observer: &dyn Observer) -> Result<Option<Outcome>> {
     let task = id.parse()?;
-    let manifest = WorkFolder::open(work)?.manifest()?;
-    let mut snapshot = manifest.snapshots().next().ok_or_else(|| Error::NoPlan(work.to_owned()))?.clone();
+    let no_plan = || Error::NoPlan(work.to_owned());
+    let manifest = WorkFolder::open(work).map_err(|_| no_plan())?.manifest()?;
+    let snapshot = manifest.snapshots().next().ok_or_else(no_plan)?.clone();
     match task {
-        Task::Through(stage) => {
-            snapshot.request.flags.work = Some(absolute(work)?);
-            return run(&snapshot.request, stage, observer);
-        }
+        // To run it again would sweep away what later tasks have made since.
+        Task::Through(stage) if stage < Stage::Export && snapshot.stages.contains_key(&stage) => Ok(()),
+        Task::Through(stage) => return run_as_planned(work, snapshot, stage, observer),
         Task::Select => work_ahead(work, snapshot, Stage::Tag, observer, stages::select),
         Task::Share(stage, share) => {
             work_ahead(work, snapshot, stage, observer, |job| stages::run_share(job, share))
         }
     }
     .map(|()| None)
+}
+
+fn run_as_planned(
+    work: &Path,
+    mut planned: Snapshot,
+    until: Stage,
+    observer: &dyn Observer,
+) -> Result<Option<Outcome>> {
+    planned.request.flags.work = Some(absolute(work)?);
+    let start = Start::new(&planned.request, observer)?;
+    // Reviewers go on judging while the tasks run.
+    planned.judged = start.snapshot.judged;
+    let changes = |stage| Recipe::of(stage, &start.snapshot).changes_since(&Recipe::of(stage, &planned));
+    match Stage::ALL.into_iter().filter(|&stage| stage < Stage::Export).flat_map(changes).next() {
+        Some(change) => Err(Error::StalePlan(change)),
+        None => run_from(start, until, observer),
+    }
 }
 
 fn work_ahead(

@@ -19,7 +19,7 @@ const DEEPEST: usize = 256;
 #[allow(missing_docs)]
 #[non_exhaustive]
 pub enum XmlFault {
-    #[error("the XML is not well formed: {0}")]
+    #[error("the XML is not well formed: {}", std::error::Error::source(.0).unwrap_or(.0))]
     Malformed(#[from] quick_xml::Error),
     #[error("this is not UTF-8 text; save the file as UTF-8")]
     NotText,
