@@ -10,6 +10,11 @@ from harness import SAMPLE, list_of, run, serving
 from playwright.sync_api import expect
 
 ODD = 'β-cells said "=1+1" <script>alert(1)</script> <img src=x> of the SEPT2 gene.'
+# Playwright's own routes miss some of the requests that follow closely on them.
+HOLD_REQUESTS = """() => {
+  const [send, released] = [window.fetch, new Promise((resolve) => (window.release = resolve))];
+  window.fetch = (...request) => released.then(() => send(...request));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -102,16 +107,14 @@ def test_a_synonym_needs_a_known_term_and_keeps_its_note(page, work):
 
 
 def test_a_term_typed_ahead_of_a_slow_server_judges_nothing_else(page, work):
-    held = []
     with serving(work) as url:
         page.goto(url)
         shows(page, phrases(work)[0])
-        page.route("**/api/decide", lambda route: held.append(route))
+        page.evaluate(HOLD_REQUESTS)
         page.keyboard.type("asmacular edema")
         expect(page.get_by_label("Synonym of")).to_have_value("macular edema")
-        while not held:
-            page.wait_for_timeout(20)
-        held[0].continue_()
+        assert not work.with_name("work-decisions.tsv").exists()
+        page.evaluate("release()")
         shows(page, phrases(work)[1])
         assert decisions(work) == [(phrases(work)[0], "accept")]
 
