@@ -105,10 +105,20 @@ impl Spill {
                 Piece::Held(bytes) => place.copy_from_slice(&bytes),
                 Piece::Spilled { offset, .. } => {
                     self.file.read_exact_at(place, offset).trying_to("read from", &self.folder)?;
+                    #[cfg(target_os = "linux")]
+                    self.release(offset, place.len());
                 }
             }
         }
         Ok(records)
+    }
+
+    /// Gives a piece's space back, to make room for what is made of it. Not every file system can.
+    #[cfg(target_os = "linux")]
+    fn release(&self, offset: u64, length: usize) {
+        use rustix::fs::{FallocateFlags, fallocate};
+        let hole = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
+        let _ = fallocate(&self.file, hole, offset, length as u64);
     }
 }
 

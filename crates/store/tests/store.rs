@@ -72,7 +72,11 @@ fn spill_and_scratch_hold_the_same_with_and_without_memory() {
             writer.push(number as usize % 3, &number.to_le_bytes()).unwrap();
         }
         writer.finish().unwrap();
-        assert_eq!(spill.take::<u64>(1).unwrap(), (1..90_000).step_by(3).collect::<Vec<u64>>());
+        // Taking a bucket frees its pieces, which share blocks of the disk with the others'.
+        for bucket in [1, 0, 2] {
+            let expected: Vec<u64> = (bucket..90_000).step_by(3).collect();
+            assert_eq!(spill.take::<u64>(bucket as usize).unwrap(), expected);
+        }
 
         let mut scratch = Scratch::<u64>::zeroed(3, budget).unwrap();
         scratch.atomics()[1].fetch_add(5, std::sync::atomic::Ordering::Relaxed);
