@@ -18,6 +18,7 @@ mod arguments;
 mod dispatch;
 mod explanation;
 mod failure;
+mod filter_flags;
 mod flags;
 mod init;
 mod learning;

@@ -5,11 +5,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
-use medphrase_exports::{Desk, FirstId, Format, Queue};
-use medphrase_pipeline::{Filter, Observer, counted};
+use medphrase_exports::{Desk, FirstId, Format};
+use medphrase_pipeline::{Observer, counted};
 use medphrase_review::Server;
 
 use crate::failure::{Failure, UsageError};
+use crate::filter_flags::Filters;
 use crate::flags::{WorkFlags, enum_parser};
 use crate::progress::Progress;
 use crate::signals;
@@ -99,58 +100,6 @@ pub(crate) struct Export {
     force: bool,
     #[command(flatten)]
     filters: Filters,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Filters")]
-struct Filters {
-    /// Phrases of this queue, in its order
-    #[arg(long, value_parser = enum_parser::<Queue>(&Queue::ALL.map(Queue::name)), ignore_case = true)]
-    queue: Option<Queue>,
-    /// Phrases that hold these words or parts of words
-    #[arg(long, value_name = "TEXT")]
-    search: Option<String>,
-    /// Phrases that go with this MeSH heading
-    #[arg(long, value_name = "NAME")]
-    heading: Option<String>,
-    /// Phrases that occur in this year or later
-    #[arg(long, value_name = "YEAR")]
-    from_year: Option<u16>,
-    /// Phrases that occur in this year or earlier
-    #[arg(long, value_name = "YEAR")]
-    to_year: Option<u16>,
-    /// At least this many occurrences
-    #[arg(long, value_name = "N")]
-    min_count: Option<u64>,
-    /// At most this many occurrences
-    #[arg(long, value_name = "N")]
-    max_count: Option<u64>,
-    /// At least this many words
-    #[arg(long, value_name = "N")]
-    min_words: Option<u64>,
-    /// At most this many words
-    #[arg(long, value_name = "N")]
-    max_words: Option<u64>,
-    /// Phrases that the list before this one lacked
-    #[arg(long)]
-    new: bool,
-}
-
-impl From<Filters> for Filter {
-    fn from(flags: Filters) -> Self {
-        let mut filter = Self::default();
-        filter.search = flags.search.unwrap_or_default();
-        filter.heading = flags.heading.unwrap_or_default();
-        filter.from_year = flags.from_year;
-        filter.to_year = flags.to_year;
-        filter.min_count = flags.min_count;
-        filter.max_count = flags.max_count;
-        filter.min_words = flags.min_words;
-        filter.max_words = flags.max_words;
-        filter.new = flags.new;
-        filter.queue = flags.queue;
-        filter
-    }
 }
 
 impl Export {

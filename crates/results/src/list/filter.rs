@@ -41,6 +41,12 @@ pub struct Filter {
     pub new: bool,
     /// The row is in this queue, whose order then replaces the list's.
     pub queue: Option<Queue>,
+    /// A record without a year counts as one of the years asked for.
+    pub undated: bool,
+    /// The phrase's use is rising, by the test of [`List::trends`].
+    pub rising: bool,
+    /// The first of the recent years in which use must have risen. It implies `rising`.
+    pub since: Option<u16>,
 }
 
 fn is_within<T: PartialOrd>(value: T, least: Option<T>, most: Option<T>) -> bool {
