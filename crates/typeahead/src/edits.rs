@@ -52,6 +52,14 @@ impl Walk<'_> {
     /// matched them with `errors_above`, so only a better match is news.
     fn descend(&mut self, mut places: Range<usize>, errors_above: u8) {
         let depth = self.rows.len() - 1;
+        // With no error to spare, the next letter must be a typed one from about this place. Most branches are so.
+        let most = usize::from(self.most_errors);
+        let is_spent = self.rows[depth][..=self.typed.len()]
+            .iter()
+            .all(|&it| it >= self.most_errors);
+        let typed = self.typed;
+        let nearby =
+            &typed[depth.saturating_sub(most).min(typed.len())..typed.len().min(depth + most + 1)];
         while !places.is_empty() {
             let first = places.start;
             let spelling = self.vocabulary.spelling(first);
@@ -59,6 +67,15 @@ impl Walk<'_> {
                 places.start += 1;
                 continue;
             };
+            if is_spent && !nearby.contains(&beginning[depth]) {
+                let Some(next) = nearby.iter().filter(|&&it| it > beginning[depth]).min() else {
+                    return;
+                };
+                places.start = self
+                    .vocabulary
+                    .end_of(places.clone(), |other| other.get(depth) < Some(next));
+                continue;
+            }
             let is_in_branch = |other: &[u8]| other.get(depth) == beginning.last();
             places.start = self.vocabulary.end_of(places.clone(), is_in_branch);
 

@@ -7,13 +7,22 @@ use crate::index::Index;
 use crate::penalty;
 use crate::spelling::is_number;
 
-/// The most errors that are forgiven in one word.
-pub(crate) const MOST_ERRORS: u8 = 2;
-/// A shorter word must be typed rightly, since one error would make it nearly any other.
+/// A shorter word is corrected only as a last resort, since one error would make it nearly any other.
 const SHORTEST_WITH_ONE_ERROR: usize = 3;
 const SHORTEST_WITH_TWO_ERRORS: usize = 7;
-/// A shorter word is not both corrected and completed.
+/// Likewise, a shorter word is both corrected and completed only as a last resort.
 const SHORTEST_GUESSED_START: usize = 4;
+
+/// How much is forgiven in each typed word. Each level includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tolerance {
+    NoError,
+    OneError,
+    /// Two errors in a long word that the lexicon lacks. They seldom turn one word into another.
+    TwoErrors,
+    /// An error in a short word too, which only the other typed words can make sense of.
+    LastResort,
+}
 
 /// How well a word fits a typed one. A lesser fit is a better one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,6 +56,12 @@ impl Fit {
 /// The words that a typed word may stand for.
 pub(crate) struct Meanings<'a> {
     index: &'a Index,
+    typed: &'a str,
+    /// Whether the word may not be finished yet.
+    is_last: bool,
+    /// Whether it stands for any word without an error.
+    is_known: bool,
+    tolerance: Tolerance,
     /// A byte for every word of the lexicon, since a single letter stands for tens of thousands.
     fits: Vec<u8>,
     pub words: Vec<u32>,
@@ -55,10 +70,14 @@ pub(crate) struct Meanings<'a> {
 }
 
 impl<'a> Meanings<'a> {
-    /// `is_last` says that the word may not be finished yet.
-    pub fn of(index: &'a Index, typed: &str, is_last: bool, most_errors: u8) -> Self {
+    /// The meanings that need no error.
+    pub fn of(index: &'a Index, typed: &'a str, is_last: bool) -> Self {
         let mut meanings = Self {
             index,
+            typed,
+            is_last,
+            is_known: false,
+            tolerance: Tolerance::NoError,
             fits: vec![0; index.vocabulary.len()],
             words: Vec::new(),
             frequency: 0,
@@ -69,10 +88,40 @@ impl<'a> Meanings<'a> {
         if is_last {
             meanings.add_completions(typed);
         }
-        if most_errors > 0 && !is_number(typed) && typed.len() >= SHORTEST_WITH_ONE_ERROR {
-            meanings.add_corrections(typed, is_last, most_errors);
-        }
+        meanings.is_known = !meanings.words.is_empty();
         meanings
+    }
+
+    /// Adds the meanings that a greater tolerance admits.
+    pub fn widen(&mut self, tolerance: Tolerance) {
+        let before = self.leeway();
+        self.tolerance = tolerance.max(self.tolerance);
+        let (most_errors, may_go_on) = self.leeway();
+        if (most_errors, may_go_on) != before {
+            self.add_corrections(most_errors, may_go_on);
+        }
+    }
+
+    /// How many errors are forgiven, and whether a corrected word may be completed too.
+    fn leeway(&self) -> (u8, bool) {
+        let length = self.typed.len();
+        let is_last_resort = self.tolerance == Tolerance::LastResort;
+        let is_too_short = length < SHORTEST_WITH_ONE_ERROR && !is_last_resort;
+        if self.tolerance == Tolerance::NoError || is_too_short || is_number(self.typed) {
+            return (0, false);
+        }
+        let may_have_two = self.tolerance >= Tolerance::TwoErrors
+            && length >= SHORTEST_WITH_TWO_ERRORS
+            && !self.is_known;
+        let shortest_start = if is_last_resort {
+            SHORTEST_WITH_ONE_ERROR
+        } else {
+            SHORTEST_GUESSED_START
+        };
+        (
+            1 + u8::from(may_have_two),
+            self.is_last && length >= shortest_start,
+        )
     }
 
     pub fn fit(&self, word: u32) -> Option<Fit> {
@@ -85,7 +134,8 @@ impl<'a> Meanings<'a> {
             speller,
             ..
         } = self.index;
-        self.add_spellings(vocabulary.starting_with(typed), 0, false, 0);
+        let extra = penalty::LONGER_NUMBER * u8::from(is_number(typed));
+        self.add_spellings(vocabulary.starting_with(typed), 0, false, extra);
         let respelt = speller.start_of_root(typed);
         if respelt != typed {
             self.add_spellings(
@@ -113,16 +163,13 @@ impl<'a> Meanings<'a> {
         }
     }
 
-    fn add_corrections(&mut self, typed: &str, is_last: bool, most_errors: u8) {
+    fn add_corrections(&mut self, most_errors: u8, may_go_on: bool) {
+        let typed = self.typed;
         let Index {
             vocabulary,
             speller,
             ..
         } = self.index;
-        // Two errors seldom turn one word into another, and looking for them takes most of the time.
-        let may_have_two = typed.len() >= SHORTEST_WITH_TWO_ERRORS && self.words.is_empty();
-        let most_errors = if may_have_two { most_errors } else { 1 };
-        let may_go_on = is_last && typed.len() >= SHORTEST_GUESSED_START;
         // The lexicon may lack the plural or the British form in which the error was made.
         let root = speller.root(typed);
         let start = speller.start_of_root(typed);
@@ -136,13 +183,15 @@ impl<'a> Meanings<'a> {
         for (form, may_go_on) in forms {
             let extra = if form == typed { 0 } else { penalty::RESPELT };
             for found in near(vocabulary, form, most_errors) {
-                if found.is_whole || may_go_on {
+                // A number is no slip for a letter.
+                let is_word = !vocabulary.spelling(found.places.start)[0].is_ascii_digit();
+                if is_word && (found.is_whole || may_go_on) {
                     self.add_spellings(found.places, found.errors.max(1), found.is_whole, extra);
                 }
             }
         }
         // People also cut the earlier words short, as in `myoc inf`. That counts as one error.
-        if !is_last {
+        if !self.is_last && typed.len() >= SHORTEST_WITH_ONE_ERROR {
             self.add_spellings(vocabulary.starting_with(typed), 1, false, 0);
         }
     }

@@ -19,6 +19,8 @@ const HALF_TYPED: u8 = 3;
 
 /// For a word that begins as typed only in its other spelling, since `aer` is likelier to mean `aerosol` than `error`.
 pub(crate) const RESPELT: u8 = 8;
+/// For a number of which only the first digits were typed. A longer number is another thing, not the same one in full.
+pub(crate) const LONGER_NUMBER: u8 = 10;
 /// For a name of which some letters or words were not typed.
 pub(crate) const INCOMPLETE: u32 = 10;
 /// For a name that does not begin with the first typed word.

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use crate::index::{Entry, Index};
-use crate::meanings::Meanings;
+use crate::meanings::{Meanings, Tolerance};
 use crate::penalty;
 use crate::phrasings::Phrasing;
 
@@ -25,33 +25,59 @@ pub(crate) struct Hit {
     pub name: u32,
 }
 
-/// The hits of all the phrasings, with up to `most_errors` in each word. A name may come several times.
-pub(crate) fn search(index: &Index, phrasings: &[Phrasing], most_errors: u8) -> Vec<Hit> {
-    // Phrasings share most of their words.
-    let mut meanings = HashMap::new();
-    let mut hits = Vec::new();
-    for phrasing in phrasings
-        .iter()
-        .filter(|it| it.may_have_errors || most_errors == 0)
-    {
+/// The search for one typed text, which can be repeated with a greater tolerance.
+pub(crate) struct Search<'a> {
+    index: &'a Index,
+    phrasings: &'a [Phrasing],
+    /// Those of each word, and whether it is the last. The phrasings and the repeats share them.
+    meanings: HashMap<(&'a str, bool), Meanings<'a>>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(index: &'a Index, phrasings: &'a [Phrasing]) -> Self {
+        Self {
+            index,
+            phrasings,
+            meanings: HashMap::new(),
+        }
+    }
+
+    /// The hits of all the phrasings, best first. A name may come several times.
+    pub fn hits(&mut self, tolerance: Tolerance) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for phrasing in self.phrasings {
+            let applies = match tolerance {
+                Tolerance::NoError => true,
+                Tolerance::OneError | Tolerance::TwoErrors => phrasing.may_have_errors,
+                Tolerance::LastResort => phrasing.may_have_errors && phrasing.words.len() > 1,
+            };
+            if applies {
+                self.add_hits(phrasing, tolerance, &mut hits);
+            }
+        }
+        // A name with an error in each of two words must wait for those with two errors in one word.
+        hits.retain(|hit| tolerance > Tolerance::OneError || hit.errors <= 1);
+        hits.sort_unstable();
+        hits
+    }
+
+    fn add_hits(&mut self, phrasing: &'a Phrasing, tolerance: Tolerance, hits: &mut Vec<Hit>) {
+        let index = self.index;
         let typed = (1..).zip(&phrasing.words).map(|(count, word)| {
             (
                 word.as_str(),
                 phrasing.is_open && count == phrasing.words.len(),
             )
         });
-        let all_mean_something = typed.clone().all(|(word, is_last)| {
-            let find = || Meanings::of(index, word, is_last, most_errors);
-            meanings
-                .entry((word, is_last))
-                .or_insert_with(find)
-                .frequency
-                > 0
-        });
-        if !all_mean_something {
-            continue;
+        for (word, is_last) in typed.clone() {
+            let find = || Meanings::of(index, word, is_last);
+            let meanings = self.meanings.entry((word, is_last)).or_insert_with(find);
+            meanings.widen(tolerance);
+            if meanings.frequency == 0 {
+                return;
+            }
         }
-        let typed = Vec::from_iter(typed.map(|word| &meanings[&word]));
+        let typed = Vec::from_iter(typed.map(|word| &self.meanings[&word]));
         let mut words = Vec::new();
         let candidates = candidates(index, &typed);
         let found = members(&candidates)
@@ -59,7 +85,6 @@ pub(crate) fn search(index: &Index, phrasings: &[Phrasing], most_errors: u8) -> 
             .filter_map(|entry| score(index.entry(entry), phrasing, &typed, &mut words));
         hits.extend(found.take(MOST_HITS));
     }
-    hits
 }
 
 /// A set that holds every entry with a meaning of each typed word, and maybe some more.

@@ -6,9 +6,9 @@ use medphrase_text::WordRule;
 use crate::exact::exact_names;
 use crate::ids::Ids;
 use crate::index::Index;
-use crate::meanings::MOST_ERRORS;
+use crate::meanings::Tolerance;
 use crate::phrasings::phrasings_of;
-use crate::search::search;
+use crate::search::Search;
 use crate::suggestion::Suggestion;
 
 /// The rest of a longer text is ignored.
@@ -41,6 +41,7 @@ impl TypeAhead {
     ///    and names that begin as typed come first.
     /// 3. The same with one typing error, then with two, and so on. A word of three letters may have one error, and an
     ///    unknown word of seven may have two. A number must be right.
+    /// 4. If there are none of those and several words were typed, the same with an error in a shorter word.
     ///
     /// Only the first 1,000 bytes are read, and only the first 16 words are searched for.
     pub fn suggest(&self, typed: &str, most: usize) -> Vec<Suggestion> {
@@ -75,15 +76,18 @@ impl TypeAhead {
 
     fn choose_by_words(&self, typed: &str, chosen: &mut Chosen) {
         let phrasings = phrasings_of(&self.index, typed, &self.rule.key_of_phrase(typed));
-        for most_errors in 0..=MOST_ERRORS {
-            if chosen.is_full() {
+        let mut search = Search::new(&self.index, &phrasings);
+        for tolerance in [
+            Tolerance::NoError,
+            Tolerance::OneError,
+            Tolerance::TwoErrors,
+            Tolerance::LastResort,
+        ] {
+            if chosen.is_full() || tolerance == Tolerance::LastResort && !chosen.numbers.is_empty()
+            {
                 return;
             }
-            let mut hits = search(&self.index, &phrasings, most_errors);
-            // A name with an error in each of two words must wait for those with two errors in one word.
-            hits.retain(|hit| hit.errors <= most_errors || most_errors == MOST_ERRORS);
-            hits.sort_unstable();
-            for hit in hits {
+            for hit in search.hits(tolerance) {
                 if chosen.is_full() {
                     return;
                 }

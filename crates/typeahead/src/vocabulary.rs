@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use medphrase_text::{Dictionary, Interner};
+use medphrase_text::Interner;
 
 use crate::spelling::Speller;
 
@@ -38,18 +38,26 @@ impl VocabularyBuilder {
         let unsorted = self.spellings.into_dictionary();
         let mut pairs = Vec::from_iter(unsorted.iter().zip(self.words));
         pairs.sort_unstable();
-        let mut spellings = Dictionary::default();
+        let mut letters = Vec::new();
+        let mut starts = vec![0];
         for (spelling, _) in &pairs {
-            spellings.push(spelling);
+            letters.extend(spelling.as_bytes());
+            starts.push(letters.len());
         }
         let words = pairs.iter().map(|&(_, word)| word).collect();
-        Vocabulary { spellings, words }
+        Vocabulary {
+            letters,
+            starts,
+            words,
+        }
     }
 }
 
 /// A spelling is known by its place in the alphabetical order.
 pub(crate) struct Vocabulary {
-    spellings: Dictionary,
+    letters: Vec<u8>,
+    /// Where each spelling starts among the letters, and then where the last one ends.
+    starts: Vec<usize>,
     words: Vec<u32>,
 }
 
@@ -60,7 +68,7 @@ impl Vocabulary {
     }
 
     pub fn spelling(&self, place: usize) -> &[u8] {
-        self.spellings.get(place as u32).as_bytes()
+        &self.letters[self.starts[place]..self.starts[place + 1]]
     }
 
     pub fn word(&self, place: usize) -> u32 {
