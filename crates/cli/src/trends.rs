@@ -4,10 +4,11 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use medphrase_pipeline::{Observer, counted, thousands};
-use medphrase_results::trends::{Question, trends};
+use medphrase_pipeline::{Filter, List, Observer, counted, thousands};
+use medphrase_results::trends::Question;
 
 use crate::failure::Failure;
+use crate::filter_flags::PhraseFilters;
 use crate::flags::WorkFlags;
 use crate::progress::Progress;
 
@@ -24,6 +25,8 @@ pub(crate) struct Trends {
     /// Count only the records with this MeSH heading
     #[arg(long, value_name = "NAME")]
     heading: Option<String>,
+    #[command(flatten, next_help_heading = "Filters")]
+    filters: PhraseFilters,
 }
 
 impl Trends {
@@ -33,7 +36,8 @@ impl Trends {
             heading: self.heading,
             top: self.top.get(),
         };
-        let found = trends(&self.work_flags.folder()?, &question)?;
+        let filter = Filter::from(self.filters);
+        let found = List::open(&self.work_flags.folder()?)?.trends(&question, &filter)?;
         let progress = Progress::new();
         let [before, after] = found.periods.records;
         progress.note(&format!(
@@ -46,7 +50,14 @@ impl Trends {
             progress.warn(&doubt.to_string());
         }
         if found.rising.is_empty() {
-            progress.warn("no term has risen by more than chance would explain");
+            let which = if filter == Filter::default() {
+                ""
+            } else {
+                " that passes the filters"
+            };
+            progress.warn(&format!(
+                "no term{which} has risen by more than chance would explain"
+            ));
         }
         Ok(found.write_table(output)?)
     }

@@ -58,5 +58,6 @@ pub use finder::{Finder, Match};
 pub use index::{FORMAT, Index, Row, Summary, WordCounts};
 pub use long_names::{LongName, long_names};
 pub use medphrase_ngram::Tally;
+pub use search::RowSlice;
 pub use statistics::{STATISTICS, association};
 pub use trie::Trie;

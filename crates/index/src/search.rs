@@ -1,13 +1,56 @@
 //! Passes over the whole index, for questions that its keys cannot answer, such as which phrases
 //! contain some text. The selection of candidates and the searches of the list use them.
 
+use std::ops::Range;
+
 use medphrase_store::Bits;
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use crate::index::{Index, Partition, Row};
+use crate::tallies::Tallies;
+
+/// Consecutive rows as they are stored, for passes that cannot afford to look up each row.
+pub struct RowSlice<'a> {
+    /// The number of the first.
+    pub first_row: u32,
+    /// The words of these rows and of others, end to end.
+    pub words: &'a [u32],
+    /// Where each row begins among those, and then where the last ends.
+    pub starts: &'a [u32],
+    tallies: &'a Tallies,
+    first_tally: usize,
+}
+
+impl RowSlice<'_> {
+    /// How often each row occurs.
+    #[inline]
+    pub fn occurrences(&self) -> impl Iterator<Item = i64> {
+        let rows = self.starts.len() - 1;
+        self.tallies
+            .occurrences(self.first_tally..self.first_tally + rows)
+    }
+}
 
 impl Index {
+    /// The rows of a range, in one slice for each partition that has some.
+    pub fn slices(&self, rows: Range<u32>) -> impl Iterator<Item = RowSlice<'_>> {
+        self.partitions.iter().filter_map(move |partition| {
+            let starts: &[u32] = &partition.word_starts;
+            let [first, end] = [rows.start, rows.end].map(|row| {
+                (row.saturating_sub(partition.first_row) as usize)
+                    .min(starts.len().saturating_sub(1))
+            });
+            (first < end).then(|| RowSlice {
+                first_row: partition.first_row + first as u32,
+                words: &partition.words,
+                starts: &starts[first..=end],
+                tallies: &partition.tallies,
+                first_tally: first,
+            })
+        })
+    }
+
     /// All that `visit` adds to its list for each row, in the order of the rows. It works on all
     /// threads.
     pub fn scan<T: Send>(&self, visit: impl Fn(u32, Row, &mut Vec<T>) + Sync) -> Vec<T> {

@@ -2,6 +2,8 @@
 //! position. Nearly all fit in 16 bits a field, a quarter of the full size. The rest go to a second
 //! table.
 
+use std::ops::Range;
+
 use medphrase_ngram::Tally;
 use medphrase_store::{Array, Result, Stored, Writer};
 
@@ -45,6 +47,16 @@ impl Tallies {
         Ok(Self {
             small,
             large: stored.array(&format!("{partition}/large tallies"))?,
+        })
+    }
+
+    /// The first field of each tally of a range.
+    #[inline]
+    pub fn occurrences(&self, range: Range<usize>) -> impl Iterator<Item = i64> {
+        let small = self.small[range.clone()].iter().zip(range);
+        small.map(|(fields, at)| match fields[0] {
+            0 => self.get(at).occurrences,
+            occurrences => occurrences.into(),
         })
     }
 

@@ -32,18 +32,26 @@ impl KnownConcepts {
         let Some(key) = self.known_key(key)? else {
             return Ok(None);
         };
-        let concepts = &self.concepts;
-        let found = concepts.with_key(&key).into_iter();
-        Ok(
-            match found.min_by_key(|&concept| concepts.is_bare(concept)) {
-                Some(concept) => Some(Concept {
-                    id: concepts.id(concept).into(),
-                    label: concepts.label(concept).into(),
-                }),
-                None => self.lexicon.term(&key)?.map(concept_of_term),
-            },
-        )
+        concept_with_key(&self.lexicon, &self.concepts, &key)
     }
+}
+
+/// The same, for a key as the lexicon spells it.
+pub(crate) fn concept_with_key(
+    lexicon: &Lexicon,
+    concepts: &Concepts,
+    key: &str,
+) -> Result<Option<Concept>> {
+    let found = concepts.with_key(key).into_iter();
+    Ok(
+        match found.min_by_key(|&concept| concepts.is_bare(concept)) {
+            Some(concept) => Some(Concept {
+                id: concepts.id(concept).into(),
+                label: concepts.label(concept).into(),
+            }),
+            None => lexicon.term(key)?.map(concept_of_term),
+        },
+    )
 }
 
 /// A known term of a lexicon that has no concepts, as the first release's has not.

@@ -82,6 +82,8 @@ pub fn write_list(
         &places,
         rows.counts.suggested,
         &inputs.corpus.blocks(),
+        products,
+        inputs.budget.divided_by(2),
     )?;
     Ok(ExportSummary {
         rows: rows.counts.listed,

@@ -42,8 +42,8 @@ mod tokenized;
 pub use dictionary::{Dictionary, Interner};
 pub use display::{heading_key, nearest, printable};
 pub use rule::{
-    ACRONYM_S, CONNECTORS, Definition, Edition, FamilySieve, Role, Word, WordReader, WordRule,
-    can_stand_alone, is_invisible, parted_key, runs,
+    ACRONYM_S, CONNECTORS, Definition, Edition, FamilySieve, Role, Word, WordPart, WordReader,
+    WordRule, can_stand_alone, is_invisible, parted_key, runs,
 };
 pub use scan::has_word_longer_than;
 pub use stopwords::StopWords;

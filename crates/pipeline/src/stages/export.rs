@@ -11,7 +11,7 @@ use super::definition::{Definition, Tasks};
 use crate::job::Job;
 
 pub(super) const DEFINITION: Definition = Definition {
-    code_version: 4,
+    code_version: 5,
     format: CATALOGUE_FORMAT,
     needs: |_| &[Stage::Link],
     reads: |recipe, snapshot| {

@@ -1,15 +1,20 @@
 //! Each row's place in the list, and whether the list before this one lacked it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use medphrase_catalogue::{
+    Aliases, Digest, DigestInputs, Records, RowSet, records_by_year, write_digest, write_records,
+};
+use medphrase_features::Candidate;
 use medphrase_index::Index;
 use medphrase_ingest::LiveBlock;
 use medphrase_store::{Array, Budget, Format, Scratch, Stored, Writer};
 use medphrase_work::{Result, Stage};
 use serde::{Deserialize, Serialize};
 
-use super::records::{self, Records};
 use crate::products::Products;
+use crate::trends::significance::is_term;
 
 /// The format of stored catalogues.
 pub const FORMAT: Format = Format {
@@ -26,6 +31,9 @@ struct Meta {
     blocks: usize,
     /// Whether there was no list to compare with.
     is_first: bool,
+    /// How many live records each year has. A catalogue without this has no digest and no aliases either.
+    #[serde(default)]
+    records_by_year: Option<BTreeMap<u16, u64>>,
 }
 
 pub(crate) struct Catalogue {
@@ -69,15 +77,33 @@ pub(crate) fn write(
     places: &Places,
     suggested: u64,
     blocks: &[LiveBlock],
+    products: Products,
+    budget: Budget,
 ) -> Result<()> {
     let writer = Writer::create(path, FORMAT)?;
     writer.put("order", order)?;
     writer.put("places", &places.by_row)?;
-    records::write(&writer, blocks)?;
+    let table = products.table()?;
+    Aliases::gather(&products.index()?, &table, products.snapshot)?.write(&writer)?;
+    let ranking = products.ranking()?;
+    let are_terms = |group, candidates: &[Candidate]| {
+        let margins = ranking.margins(group)?;
+        let scored = candidates.iter().zip(margins.iter());
+        Ok(Vec::from_iter(scored.map(|(candidate, &margin)| {
+            is_term(candidate, ranking.score(margin), None)
+        })))
+    };
+    let inputs = DigestInputs {
+        table: &table,
+        records: &write_records(&writer, blocks, budget)?,
+        are_terms: &are_terms,
+    };
+    write_digest(&writer, inputs)?;
     Ok(writer.finish(&Meta {
         suggested: suggested as u32,
         blocks: blocks.len(),
         is_first: places.is_first,
+        records_by_year: Some(records_by_year(blocks)?),
     })?)
 }
 
@@ -135,6 +161,12 @@ impl Catalogue {
         self.places[row as usize] & NEW != 0
     }
 
+    /// Keeps those of some rows that are new.
+    pub fn keep_new(&self, rows: &mut RowSet) {
+        let places: &[u32] = &self.places;
+        rows.retain(|row| places[row as usize] & NEW != 0);
+    }
+
     /// Whether there was no list before, so that every row is new.
     pub fn is_first(&self) -> bool {
         self.meta.is_first
@@ -143,6 +175,21 @@ impl Catalogue {
     /// How many rows reach the cut-off.
     pub fn suggested(&self) -> u32 {
         self.meta.suggested
+    }
+
+    /// How many live records each year has, unless an earlier version wrote this catalogue.
+    pub fn records_by_year(&self) -> Option<&BTreeMap<u16, u64>> {
+        self.meta.records_by_year.as_ref()
+    }
+
+    /// The stored answers to the filters, with the same exception.
+    pub fn digest(&self) -> Option<Digest<'_>> {
+        self.records_by_year().map(|_| Digest(&self.stored))
+    }
+
+    /// The other names of words and rows, with the same exception.
+    pub fn aliases(&self) -> Option<medphrase_store::Result<Aliases>> {
+        self.records_by_year().map(|_| Aliases::read(&self.stored))
     }
 
     pub fn records(&self) -> medphrase_store::Result<Records> {

@@ -9,7 +9,7 @@ use medphrase_text::{Role, Word, can_stand_alone};
 use medphrase_work::{Error, Settings, counted};
 
 /// A reason, which prints as a clause. Words are given by their keys.
-pub(super) enum Absence {
+pub(crate) enum Absence {
     TooShort { least: usize },
     NoTermByItself,
     StopWord(String),
@@ -24,6 +24,7 @@ pub(super) enum Absence {
     NotSampled,
     Known,
     Judged(Verdict),
+    JudgedBeforeRun,
 }
 
 impl Absence {
@@ -126,6 +127,7 @@ impl fmt::Display for Absence {
                 "it is in none of the sentences sampled for the known terms; --candidates all would rank it"
             ),
             Self::Known => write!(clause, "it is a known term"),
+            Self::JudgedBeforeRun => write!(clause, "it was judged before this list was made"),
             Self::Judged(verdict) => write!(clause, "it was judged `{verdict}`"),
         }
     }

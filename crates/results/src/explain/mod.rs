@@ -2,9 +2,10 @@
 
 mod absence;
 mod explanation;
-mod reasons;
 mod scorer;
 
+pub use medphrase_reasons::{Evidence, Reason};
+
+pub(crate) use self::absence::Absence;
 pub use self::explanation::{Explanation, Scoring, explain};
-pub use self::reasons::{Evidence, Reason};
 pub(crate) use self::scorer::Scorer;

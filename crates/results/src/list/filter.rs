@@ -1,23 +1,14 @@
 //! Which rows of the list a reviewer wants to see.
 
-use std::collections::BTreeSet;
-
-use medphrase_index::Row;
+pub(super) use medphrase_catalogue::HEADING_ONE_IN;
+use medphrase_catalogue::{Aliases, RowSet, Search, Sieve};
 use medphrase_link::Queue;
-use medphrase_store::Bits;
-use medphrase_work::{Error, Result};
-use rayon::prelude::*;
+use medphrase_work::{Error, Result, decisions_in_force};
 use serde::Deserialize;
 
 use super::open::List;
-
-/// A phrase goes with a heading that one in this many of its indexed records has.
-pub(super) const HEADING_ONE_IN: usize = 5;
-/// A shorter piece of a search must begin a word.
-const SHORTEST_INNER_PIECE: usize = 3;
-const MOST_PIECES: usize = 16;
-/// If fewer than one row in this many passes, sorting those is faster than going down the list.
-const FEW_ENOUGH_TO_SORT: usize = 16;
+use super::prepared::once;
+use crate::trends::{Question, Trends};
 
 /// Conditions that a row must all meet. Bounds are inclusive.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -25,7 +16,7 @@ const FEW_ENOUGH_TO_SORT: usize = 16;
 #[allow(missing_docs)]
 #[non_exhaustive]
 pub struct Filter {
-    /// Words or parts of words, in any order and any spelling.
+    /// Words, parts of words or an abbreviation, in any order and any spelling.
     pub search: String,
     /// A MeSH heading that a fifth of the phrase's indexed records have.
     pub heading: String,
@@ -49,44 +40,22 @@ pub struct Filter {
     pub since: Option<u16>,
 }
 
-fn is_within<T: PartialOrd>(value: T, least: Option<T>, most: Option<T>) -> bool {
-    least.is_none_or(|least| least <= value) && most.is_none_or(|most| value <= most)
-}
-
 impl List {
     /// The rows that pass a filter, best first.
     pub fn select(&self, filter: &Filter) -> Result<Vec<u32>> {
         if *filter == Filter::default() {
             return Ok(self.catalogue.order.to_vec());
         }
-        if let Some(queue) = filter.queue {
-            let mut rows = self.queue(queue)?;
-            let others = Filter {
-                queue: None,
-                ..filter.clone()
-            };
-            if others != Filter::default() {
-                let passing = Bits::from_iter(self.passing(&others)?);
-                rows.retain(|&row| {
-                    passing.contains(row) || self.followers(row).any(|row| passing.contains(row))
-                });
-            }
-            return Ok(rows);
-        }
-        let mut rows = self.passing(filter)?;
-        if rows.len() < self.catalogue.order.len() / FEW_ENOUGH_TO_SORT {
-            rows.retain(|&row| self.rank(row).is_some());
-            rows.sort_by_cached_key(|&row| self.rank(row));
-            return Ok(rows);
-        }
-        let rows = Bits::from_iter(rows);
-        Ok(self
-            .catalogue
-            .order
-            .par_iter()
-            .copied()
-            .filter(|&row| rows.contains(row))
-            .collect())
+        let Some(queue) = filter.queue else {
+            let passing = self.narrowed(RowSet::all(self.index.rows()), filter)?;
+            return Ok(passing.in_order(&self.catalogue.order));
+        };
+        let mut rows = self.queue(queue)?;
+        let with_followers = |row| std::iter::once(row).chain(self.followers(row));
+        let queued = rows.iter().flat_map(|&row| with_followers(row));
+        let passing = self.narrowed(RowSet::of(self.index.rows(), queued), filter)?;
+        rows.retain(|&row| with_followers(row).any(|row| passing.contains(row)));
+        Ok(rows)
     }
 
     /// A row's place in the order of [`select`](Self::select) under a filter: in the filter's queue, or else in the list.
@@ -117,132 +86,84 @@ impl List {
 
     /// The rows that pass a filter, be they listed or not, in rising order.
     pub fn passing(&self, filter: &Filter) -> Result<Vec<u32>> {
+        Ok(self.passing_set(filter)?.to_vec())
+    }
+
+    fn passing_set(&self, filter: &Filter) -> Result<RowSet> {
         if filter.queue.is_some() && !self.has_queues() {
             return Err(Error::NoQueues);
         }
-        let pieces = self.search_pieces(&filter.search);
-        let keep = |row, found: Row, passing: &mut Vec<u32>| {
-            if pieces
-                .iter()
-                .skip(1)
-                .all(|piece| found.words.iter().any(|&word| piece.contains(word)))
-                && is_within(found.words.len() as u64, filter.min_words, filter.max_words)
-                && is_within(
-                    found.tally.occurrences as u64,
-                    filter.min_count,
-                    filter.max_count,
-                )
-                && (!filter.new || self.catalogue.is_new(row))
-                && filter.queue.is_none_or(|queue| self.belongs_in(row, queue))
-            {
-                passing.push(row);
-            }
-        };
-        let passing = match pieces.first() {
-            Some(rarest) => self.index.scan_containing(rarest, keep),
-            // Punctuation alone is in no word.
-            None if !filter.search.trim().is_empty() => Vec::new(),
-            None => self.index.scan(keep),
-        };
-        self.narrow_by_records(passing, filter)
-    }
-
-    /// For each piece of a search, the words that hold it. The rarest piece comes first.
-    fn search_pieces(&self, search: &str) -> Vec<Bits> {
-        let spellings = |typed: &str| {
-            let words = self.rule.read_phrase(typed);
-            // Folding a part of a word may cut its end, which only widens the search, or respell it.
-            let literal = if words.len() == 1 {
-                typed.to_lowercase()
-            } else {
-                String::new()
-            };
-            words
-                .into_iter()
-                .map(move |(_, key)| BTreeSet::from([key, literal.clone()]))
-        };
-        let holding = |piece: &String| match piece.len() {
-            0 => Vec::new(),
-            1..SHORTEST_INNER_PIECE => self.index.words_beginning(piece).collect(),
-            _ => self.index.words_containing(piece),
-        };
-        let pieces = search
-            .split_whitespace()
-            .flat_map(spellings)
-            .take(MOST_PIECES);
-        let mut pieces = Vec::from_iter(
-            pieces.map(|spellings| Vec::from_iter(spellings.iter().flat_map(holding))),
-        );
-        pieces.sort_by_cached_key(|words| {
-            words
-                .iter()
-                .map(|&word| self.index.word_counts(word).tally.occurrences)
-                .sum::<i64>()
-        });
-        pieces.into_iter().map(Bits::from_iter).collect()
-    }
-
-    fn narrow_by_records(
-        &self,
-        rows: Vec<u32>,
-        &Filter {
-            ref heading,
-            from_year,
-            to_year,
-            ..
-        }: &Filter,
-    ) -> Result<Vec<u32>> {
-        let dated = from_year.or(to_year).map(|_| {
-            self.records
-                .those(|record| record.year > 0 && is_within(record.year, from_year, to_year))
-        });
-        let headed = (!heading.trim().is_empty())
-            .then(|| self.records.heading_id(heading))
-            .transpose()?;
-        let headed = headed.map(|id| {
-            self.records
-                .those(|record| record.headings().any(|heading| heading == id))
-        });
-        if dated.is_none() && headed.is_none() {
-            return Ok(rows);
+        let mut rows = self.narrowed(RowSet::all(self.index.rows()), filter)?;
+        if let Some(queue) = filter.queue {
+            rows.retain(|row| self.belongs_in(row, queue));
         }
-        let rows = Bits::from_iter(rows);
-        let indexed = headed
-            .as_ref()
-            .map(|_| self.records.those(|record| record.is_indexed()))
-            .unwrap_or_default();
-        let of_group = |group| {
-            let candidates = self.table.candidates(group)?;
-            let postings = self.table.postings(group)?;
-            let mut passing = Vec::new();
-            for (candidate, list) in candidates
-                .iter()
-                .zip(postings.lists())
-                .filter(|(candidate, _)| rows.contains(candidate.row))
-            {
-                let among = |records: &Bits| {
-                    list.clone()
-                        .filter(|&record| records.contains(record))
-                        .count()
-                };
-                let goes_with = |with: usize| with > 0 && HEADING_ONE_IN * with >= among(&indexed);
-                if dated
-                    .as_ref()
-                    .is_none_or(|dated| list.clone().any(|record| dated.contains(record)))
-                    && headed
-                        .as_ref()
-                        .is_none_or(|headed| goes_with(among(headed)))
-                {
-                    passing.push(candidate.row);
-                }
-            }
-            Ok(passing)
+        Ok(rows)
+    }
+
+    /// Those of some rows that meet every condition but the queue. The conditions that leave the fewest come first.
+    fn narrowed(&self, mut rows: RowSet, filter: &Filter) -> Result<RowSet> {
+        let sieve = Sieve {
+            index: &self.index,
+            table: &self.table,
+            records: &self.records,
+            digest: self.catalogue.digest(),
         };
-        Ok((0..self.table.row_groups())
-            .into_par_iter()
-            .map(of_group)
-            .collect::<Result<Vec<_>>>()?
-            .concat())
+        if filter.rising || filter.since.is_some() {
+            rows.intersect(&self.rising_rows(filter.since)?);
+        }
+        if !filter.search.trim().is_empty() {
+            Search::new(&filter.search, &self.rule, &self.index, self.aliases()?)
+                .narrow(&mut rows)?;
+        }
+        if !filter.heading.trim().is_empty() {
+            sieve.keep_heading(&mut rows, self.records.heading_id(&filter.heading)?)?;
+        }
+        if filter.from_year.or(filter.to_year).is_some() {
+            let dated = filter.from_year.unwrap_or(0).max(1)..=filter.to_year.unwrap_or(u16::MAX);
+            let undated = filter.undated.then_some(0..=0);
+            sieve.keep_years(
+                &mut rows,
+                &Vec::from_iter(undated.into_iter().chain([dated])),
+            )?;
+        }
+        let [words, counts] = [
+            (filter.min_words, filter.max_words),
+            (filter.min_count, filter.max_count),
+        ]
+        .map(|(least, most)| least.unwrap_or(0)..=most.unwrap_or(u64::MAX));
+        if words != (0..=u64::MAX) || counts != (0..=u64::MAX) {
+            sieve.keep_sizes(&mut rows, words, counts)?;
+        }
+        if filter.new {
+            self.catalogue.keep_new(&mut rows);
+        }
+        Ok(rows)
+    }
+
+    /// The terms that are rising and pass a filter, known ones too. The filter applies before the question's `top`.
+    pub fn trends(&self, question: &Question, filter: &Filter) -> Result<Trends> {
+        let products = self.run_products();
+        let wanted = self.passing_set(filter)?;
+        let decisions = decisions_in_force(self.decisions_path(), &self.rule)?;
+        let corpus = products.corpus()?;
+        Trends::among(Some(&wanted), products, &corpus, &decisions, question)
+    }
+
+    fn aliases(&self) -> Result<&Aliases> {
+        once(&self.prepared.aliases, || {
+            let gather = || Aliases::gather(&self.index, &self.table, &self.snapshot);
+            Ok(self.catalogue.aliases().unwrap_or_else(gather)?)
+        })
+    }
+
+    /// Does the work that the first filter of each kind would otherwise wait for. Any fault is left for that filter to
+    /// report.
+    pub fn warm_up(&self) {
+        let _ = self.aliases();
+        if let Some(digest) = self.catalogue.digest() {
+            let _ = (0..self.table.row_groups()).try_for_each(|group| digest.warm_up(group));
+            let _ = self.rising_rows(None);
+        }
     }
 
     /// The MeSH headings that hold some text, commonest first.

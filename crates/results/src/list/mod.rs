@@ -8,7 +8,10 @@ mod known_rows;
 mod nearest;
 mod neighbours;
 mod open;
+mod prepared;
 mod request;
+mod unlisted;
+mod years;
 
 pub use self::concepts::Meaning;
 pub use self::dossier::{Dossier, Heading};
@@ -16,3 +19,4 @@ pub use self::filter::Filter;
 pub use self::neighbours::Neighbour;
 pub use self::open::{Entry, List};
 pub use self::request::TermRequest;
+pub use self::unlisted::Unlisted;

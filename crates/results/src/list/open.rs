@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::known_rows::KnownRows;
+use super::prepared::Prepared;
 use crate::catalogue::{Catalogue, Records};
 use crate::explain::Scorer;
 use crate::families::Families;
@@ -37,6 +38,7 @@ pub struct List {
     pub(super) known: KnownRows,
     pub(super) catalogue: Catalogue,
     pub(super) records: Records,
+    pub(super) prepared: Prepared,
     pub(super) segments: BTreeMap<Fingerprint, Segment>,
 }
 
@@ -78,10 +80,6 @@ impl List {
         let snapshot = products.snapshot.clone();
         let index = products.index()?;
         let catalogue = Catalogue::open(products)?;
-        let segments = snapshot
-            .inputs
-            .iter()
-            .map(|input| Ok((input.segment(), products.segment(input.segment())?)));
         Ok(Self {
             stamp,
             decisions: work.decisions_path(&manifest),
@@ -93,7 +91,8 @@ impl List {
             proposals: Proposals::open(products)?,
             known: KnownRows::new(products.selection()?.known),
             records: catalogue.records()?,
-            segments: segments.collect::<Result<_>>()?,
+            prepared: Prepared::default(),
+            segments: products.segments()?,
             index,
             catalogue,
             snapshot,
@@ -167,6 +166,12 @@ impl List {
     /// A row's place in the list.
     pub fn rank(&self, row: u32) -> Option<u32> {
         self.catalogue.rank(row)
+    }
+
+    /// The evidence on all candidates and their margins, with which a row that has no rank can be placed.
+    #[doc(hidden)]
+    pub fn ranked_table(&self) -> (&Table, &medphrase_rank::Ranking) {
+        (&self.table, &self.scorer.ranking)
     }
 
     /// How many of the first rows reach the suggested cut-off.

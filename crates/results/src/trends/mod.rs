@@ -5,7 +5,8 @@
 
 mod periods;
 mod rising;
+pub(crate) mod significance;
 mod table;
 
 pub use self::periods::{Periods, Thinness};
-pub use self::rising::{Question, Trend, Trends, trends};
+pub use self::rising::{Question, Trend, Trends};

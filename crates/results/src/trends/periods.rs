@@ -62,6 +62,14 @@ impl Periods {
     pub(super) fn of(years: impl Iterator<Item = u16>, since: Option<u16>) -> Result<Self> {
         let mut records_by_year = BTreeMap::<u16, u64>::new();
         years.for_each(|year| *records_by_year.entry(year).or_default() += 1);
+        Self::of_counts(records_by_year, since)
+    }
+
+    /// The same, from how many records each year has.
+    pub(crate) fn of_counts(
+        mut records_by_year: BTreeMap<u16, u64>,
+        since: Option<u16>,
+    ) -> Result<Self> {
         let undated = records_by_year.remove(&0).unwrap_or(0);
         let (&first, _) = records_by_year.first_key_value().ok_or(Error::NoYears)?;
         let (&last, _) = records_by_year.last_key_value().ok_or(Error::NoYears)?;

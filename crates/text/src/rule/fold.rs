@@ -60,7 +60,7 @@ const IRREGULAR_WORDS: [(&str, &str); 12] = [
 /// Endings of plurals, each with that of its singular. The first that fits applies, so an exception must stand above
 /// the rule that it is an exception to. A word that fits none loses its last `s`, if it has one.
 #[rustfmt::skip]
-const PLURAL_ENDINGS: [(&str, &str); 40] = [
+pub(super) const PLURAL_ENDINGS: [(&str, &str); 40] = [
     // Irregular plurals that also end compounds, as in `mycobacteria`.
     ("women", "woman"), ("children", "child"), ("bacteria", "bacterium"), ("criteria", "criterion"),
     ("phenomena", "phenomenon"), ("chondria", "chondrion"), ("ganglia", "ganglion"), ("zoa", "zoon"),
@@ -76,18 +76,18 @@ const PLURAL_ENDINGS: [(&str, &str); 40] = [
 ];
 
 /// Endings that are tried next, on long words only, as in `stenoses` and `viruses`.
-const LONG_PLURAL_ENDINGS: [(&str, &str); 2] = [("oses", "osis"), ("uses", "us")];
+pub(super) const LONG_PLURAL_ENDINGS: [(&str, &str); 2] = [("oses", "osis"), ("uses", "us")];
 
 /// British spellings anywhere within a word, each with the American one. All that fit apply, in this order.
 #[rustfmt::skip]
-const BRITISH_PARTS: [(&str, &str); 10] = [
+pub(super) const BRITISH_PARTS: [(&str, &str); 10] = [
     ("ae", "e"), ("oe", "e"), ("sulph", "sulf"), ("leuc", "leuk"), ("isation", "ization"), ("our", "or"),
     ("ageing", "aging"), ("aluminium", "aluminum"), ("centre", "center"), ("fibre", "fiber"),
 ];
 
 /// British spellings at the end of a word, each with the American one. The first that fits applies.
 #[rustfmt::skip]
-const BRITISH_ENDINGS: [(&str, &str); 16] = [
+pub(super) const BRITISH_ENDINGS: [(&str, &str); 16] = [
     ("ised", "ized"), ("ising", "izing"), ("iser", "izer"), ("ise", "ize"), ("ysed", "yzed"), ("yser", "yzer"),
     ("yse", "yze"), ("itre", "iter"), ("etre", "eter"), ("logue", "log"), ("gramme", "gram"), ("fence", "fense"),
     ("elling", "eling"), ("elled", "eled"), ("nalling", "naling"), ("mould", "mold"),
@@ -149,7 +149,7 @@ pub(super) fn initials_of_key(first: u8) -> [u8; 2] {
 
 /// A word in lower case and without accents, with its Greek letters and ligatures spelled out. Compatibility forms
 /// become plain ones, so `CO₂` gives `co2`.
-fn transliterate(word: &str) -> String {
+pub(super) fn transliterate(word: &str) -> String {
     let mut key = String::new();
     for letter in word
         .nfkd()
