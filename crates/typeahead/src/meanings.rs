@@ -103,7 +103,7 @@ impl<'a> Meanings<'a> {
     }
 
     /// How many errors are forgiven, and whether a corrected word may be completed too.
-    fn leeway(&self) -> (u8, bool) {
+    pub fn leeway(&self) -> (u8, bool) {
         let length = self.typed.len();
         let is_last_resort = self.tolerance == Tolerance::LastResort;
         let is_too_short = length < SHORTEST_WITH_ONE_ERROR && !is_last_resort;

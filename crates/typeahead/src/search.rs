@@ -11,10 +11,12 @@ use crate::penalty;
 use crate::phrasings::Phrasing;
 
 /// A phrasing's search ends after so many matches, or after reading so many entries.
-const MOST_HITS: usize = 20_000;
-const MOST_READ: usize = 100_000;
+const MOST_HITS: usize = 5_000;
+const MOST_READ: usize = 50_000;
 /// Reading an entry takes about as long as marking this many in a set.
-const COST_OF_READING: usize = 16;
+const COST_OF_READING: usize = 64;
+/// Typed words that are all more frequent than this are first sought among the likeliest entries alone.
+const COMMON: usize = 20 * MOST_HITS;
 
 /// A name that matches. A lesser hit is a better one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +33,14 @@ pub(crate) struct Search<'a> {
     phrasings: &'a [Phrasing],
     /// Those of each word, and whether it is the last. The phrasings and the repeats share them.
     meanings: HashMap<(&'a str, bool), Meanings<'a>>,
+    /// What each phrasing found last. It holds for as long as its words have the same leeway.
+    findings: Vec<Finding>,
+}
+
+#[derive(Clone, Default)]
+struct Finding {
+    leeways: Vec<(u8, bool)>,
+    hits: Vec<Hit>,
 }
 
 impl<'a> Search<'a> {
@@ -39,30 +49,33 @@ impl<'a> Search<'a> {
             index,
             phrasings,
             meanings: HashMap::new(),
+            findings: vec![Finding::default(); phrasings.len()],
         }
     }
 
     /// The hits of all the phrasings, best first. A name may come several times.
     pub fn hits(&mut self, tolerance: Tolerance) -> Vec<Hit> {
         let mut hits = Vec::new();
-        for phrasing in self.phrasings {
+        for (number, phrasing) in self.phrasings.iter().enumerate() {
             let applies = match tolerance {
                 Tolerance::NoError => true,
                 Tolerance::OneError | Tolerance::TwoErrors => phrasing.may_have_errors,
                 Tolerance::LastResort => phrasing.may_have_errors && phrasing.words.len() > 1,
             };
             if applies {
-                self.add_hits(phrasing, tolerance, &mut hits);
+                self.update_finding(number, tolerance);
+                hits.extend(&self.findings[number].hits);
             }
         }
         // A name with an error in each of two words must wait for those with two errors in one word.
-        hits.retain(|hit| tolerance > Tolerance::OneError || hit.errors <= 1);
+        hits.retain(|hit: &Hit| tolerance > Tolerance::OneError || hit.errors <= 1);
         hits.sort_unstable();
         hits
     }
 
-    fn add_hits(&mut self, phrasing: &'a Phrasing, tolerance: Tolerance, hits: &mut Vec<Hit>) {
+    fn update_finding(&mut self, number: usize, tolerance: Tolerance) {
         let index = self.index;
+        let phrasing = &self.phrasings[number];
         let typed = (1..).zip(&phrasing.words).map(|(count, word)| {
             (
                 word.as_str(),
@@ -78,29 +91,57 @@ impl<'a> Search<'a> {
             }
         }
         let typed = Vec::from_iter(typed.map(|word| &self.meanings[&word]));
-        let mut words = Vec::new();
-        let candidates = candidates(index, &typed);
-        let found = members(&candidates)
-            .take(MOST_READ)
-            .filter_map(|entry| score(index.entry(entry), phrasing, &typed, &mut words));
-        hits.extend(found.take(MOST_HITS));
+        let leeways = Vec::from_iter(typed.iter().map(|meanings| meanings.leeway()));
+        if leeways != self.findings[number].leeways {
+            let hits = first_hits(index, phrasing, &typed);
+            self.findings[number] = Finding { leeways, hits };
+        }
     }
 }
 
-/// A set that holds every entry with a meaning of each typed word, and maybe some more.
-fn candidates(index: &Index, typed: &[&Meanings]) -> Vec<u64> {
+/// The hits among the entries in their order, until one of the limits is reached.
+fn first_hits(index: &Index, phrasing: &Phrasing, typed: &[&Meanings]) -> Vec<Hit> {
+    let are_common = typed.iter().all(|meanings| meanings.frequency > COMMON);
+    let divisors: &[usize] = if are_common { &[32, 6, 1] } else { &[1] };
+    let mut hits = Vec::new();
+    let mut words = Vec::new();
+    let mut read = 0;
+    let mut start = 0;
+    for divisor in divisors {
+        let end = index.entry_count() / divisor;
+        for entry in
+            members(&candidates(index, typed, end)).filter(|&entry| entry as usize >= start)
+        {
+            hits.extend(score(index.entry(entry), phrasing, typed, &mut words));
+            read += 1;
+            if hits.len() == MOST_HITS || read == MOST_READ {
+                return hits;
+            }
+        }
+        start = end;
+    }
+    hits
+}
+
+/// A set that holds every entry before `end` that has a meaning of each typed word, and maybe some more.
+fn candidates(index: &Index, typed: &[&Meanings], end: usize) -> Vec<u64> {
     let mut rarest_first = typed.to_vec();
     rarest_first.sort_by_key(|meanings| meanings.frequency);
     rarest_first.dedup_by(|one, other| std::ptr::eq(*one, *other));
     let mut set = Vec::new();
     let mut count = usize::MAX;
     for meanings in rarest_first {
-        if count <= MOST_READ && count * COST_OF_READING < meanings.frequency {
+        // Reading a few entries is quicker than marking those of a common word. It must not use up the limit, though.
+        let to_mark = meanings.frequency as u64 * end as u64 / index.entry_count() as u64;
+        if count <= MOST_READ / 4 && ((count * COST_OF_READING) as u64) < to_mark {
             break;
         }
-        let mut marked = vec![0_u64; index.entry_count().div_ceil(64)];
+        let mut marked = vec![0_u64; end.div_ceil(64)];
         for &word in &meanings.words {
-            for entry in index.entries_with(word) {
+            for entry in index
+                .entries_with(word)
+                .take_while(|&entry| (entry as usize) < end)
+            {
                 marked[entry as usize / 64] |= 1 << (entry % 64);
             }
         }

@@ -66,6 +66,20 @@ enum Kind {
     Mark,
 }
 
+/// The kind and the length of the character at a place. Building the index spends much of its time here.
+#[inline(always)]
+fn character_at(text: &str, place: usize) -> Option<(Kind, usize)> {
+    match text.as_bytes().get(place)? {
+        b'a'..=b'z' | b'A'..=b'Z' => Some((Kind::Letter, 1)),
+        b'0'..=b'9' => Some((Kind::Digit, 1)),
+        ..0x80 => Some((Kind::Mark, 1)),
+        _ => text[place..]
+            .chars()
+            .next()
+            .map(|it| (kind_of(it), it.len_utf8())),
+    }
+}
+
 fn kind_of(character: char) -> Kind {
     let is_accent = ('\u{300}'..='\u{36f}').contains(&character);
     if character.is_numeric() {
@@ -79,15 +93,26 @@ fn kind_of(character: char) -> Kind {
 
 /// The runs of letters and of digits in a text, less the `s` of a possessive, which keys lack too.
 pub(crate) fn words_of(text: &str) -> impl Iterator<Item = &str> {
-    let mut rest = text;
+    let mut end = 0;
     std::iter::from_fn(move || {
         loop {
-            let (marks, from_word) = rest.split_at(rest.find(|it| kind_of(it) != Kind::Mark)?);
-            let kind = kind_of(from_word.chars().next()?);
-            let end = from_word.find(|it| kind_of(it) != kind);
-            let (word, after) = from_word.split_at(end.unwrap_or(from_word.len()));
-            rest = after;
-            if !(matches!(word, "s" | "S") && matches!(marks, "'" | "’")) {
+            let start = end;
+            let (kind, length) = character_at(text, start)?;
+            end += length;
+            if kind == Kind::Mark {
+                continue;
+            }
+            while let Some((next, length)) = character_at(text, end)
+                && next == kind
+            {
+                end += length;
+            }
+            let word = &text[start..end];
+            let is_possessive = matches!(word, "s" | "S")
+                && text[..start]
+                    .strip_suffix(['\'', '’'])
+                    .is_some_and(|before| before.ends_with(char::is_alphanumeric));
+            if !is_possessive {
                 return Some(word);
             }
         }

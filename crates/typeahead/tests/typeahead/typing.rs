@@ -71,8 +71,8 @@ fn exact_names_come_first_and_then_short_ones_in_the_typed_order() {
         [
             "amber reflex",
             "delayed amber reflex",
-            "reflex of the amber gland",
-            "amber reflexion"
+            "amber reflexion",
+            "reflex of the amber gland"
         ]
     );
 }
@@ -107,11 +107,12 @@ fn keys_that_are_not_folded_are_searched_alike() {
 
 #[test]
 fn the_shortest_of_more_matches_than_are_read_comes_first() {
-    let mut list = String::from_iter((0..30_000).map(|number| format!("amber gland {number}\n")));
+    // Two words a name make `a` common enough to be sought in parts of the index.
+    let mut list = String::from_iter((0..51_000).map(|number| format!("amber axis {number}\n")));
     list += "amber reflex\n";
     let type_ahead = type_ahead_of("known.txt", &list);
-    assert_eq!(labels(&type_ahead, "amb")[0], "amber reflex");
-    assert_eq!(labels(&type_ahead, "29999 glnad a"), ["amber gland 29999"]);
+    assert_eq!(labels(&type_ahead, "a")[0], "amber reflex");
+    assert_eq!(labels(&type_ahead, "29999 axsi a"), ["amber axis 29999"]);
     assert_eq!(type_ahead.suggest("a", usize::MAX).len(), 200);
 }
 
