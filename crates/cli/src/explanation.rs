@@ -73,10 +73,15 @@ pub(crate) fn write(
     }
     match &explanation.scoring {
         Some(scoring) => write_scoring(scoring, shows_all, output),
-        None => explanation
-            .statistics
-            .iter()
-            .try_for_each(|(name, value)| writeln!(output, "  {name:4} {}", display_value(value))),
+        None => {
+            let mut statistics = explanation
+                .statistics
+                .iter()
+                .zip(medphrase_results::STATISTICS);
+            statistics.try_for_each(|((name, value), meaning)| {
+                writeln!(output, "  {name:4} {:8}  {meaning}", display_value(value))
+            })
+        }
     }
 }
 
@@ -186,7 +191,8 @@ fn write_features(scoring: &Scoring, output: &mut impl Write) -> io::Result<()> 
     } = scoring;
     writeln!(
         output,
-        "\n  Its margin in fold {fold} is {margin:.3}: {bias:.3} plus these weights.\n"
+        "\n  Its margin in fold {fold} is {margin:.3}: {bias:.3} plus these weights.\n  \
+         The values are the model's inputs. Many are smoothed, blurred or sampled, so do not quote them as counts.\n"
     )?;
     let mut rows = vec![
         ["  feature", "value", "bin", "weight", "meaning"]

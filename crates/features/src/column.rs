@@ -6,7 +6,7 @@ use std::fmt::Display;
 use medphrase_discretize::Kind;
 use serde::{Deserialize, Serialize};
 
-use crate::groups::{EvidenceGroup, LIKENESS, parts};
+use crate::groups::{EvidenceGroup, parts};
 use crate::recorder::Recorder;
 use crate::row::RowInputs;
 
@@ -22,20 +22,6 @@ pub struct Column {
     /// The group that it is stored under.
     #[serde(rename = "source")]
     pub group: EvidenceGroup,
-}
-
-impl Column {
-    /// Whether it is one coordinate of a word's vector, whose value alone tells a reader nothing.
-    pub fn is_vector_coordinate(&self) -> bool {
-        // Tables store no mark for this, but the group has only one other column.
-        self.group == EvidenceGroup::Vectors && self.name != LIKENESS
-    }
-
-    /// Whether its larger counts have noise added, which keeps them from giving labels away.
-    pub fn is_blurred(&self) -> bool {
-        use EvidenceGroup::{Analogy, Inside, Siblings, Words};
-        matches!(self.group, Words | Inside | Siblings | Analogy)
-    }
 }
 
 /// The columns of some groups, which it learns by having them record any one row.

@@ -28,6 +28,7 @@
 //! | `context` | The pass that samples each candidate's occurrences |
 //! | `sentences` | The pass that finds one tagged sentence for each candidate |
 //! | `table` | The stored format |
+//! | `quotes` | Spells out the example sentences of a stored table |
 //!
 //! The counts of known terms, and the guards that keep labels from leaking into them, are in
 //! [`medphrase_patterns`].
@@ -46,6 +47,7 @@ mod context;
 mod description;
 mod groups;
 mod postings;
+mod quotes;
 mod recorder;
 mod row;
 mod row_group;
@@ -57,11 +59,13 @@ pub use binning::discretize;
 pub use builder::{TableInputs, build_table, progress_total};
 pub use candidate::Candidate;
 pub use column::Column;
+pub use context::is_sampled_whole;
 pub use description::{Description, Form};
 pub use groups::EvidenceGroup;
 pub use medphrase_candidates::FOLDS;
 pub use medphrase_discretize::Kind;
 pub use postings::Postings;
+pub use quotes::{Quote, QuoteSources, Quoter};
 pub use row_group::ROW_GROUP_SIZE;
 pub use table::{Example, TABLE_FORMAT, Table};
 pub use tag_files::TagFiles;

@@ -148,6 +148,11 @@ impl Table {
         self.row_groups()
     }
 
+    /// The blocks of its corpus, each by its segment and its number there. Postings number records through them.
+    pub(crate) fn blocks(&self) -> &[(Fingerprint, usize)] {
+        &self.meta.blocks
+    }
+
     /// How many candidates are known terms.
     pub fn known(&self) -> u64 {
         self.meta.known

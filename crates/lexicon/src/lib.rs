@@ -45,6 +45,7 @@ mod listing;
 mod lookup;
 mod qualifiers;
 mod respelt;
+mod same_letters;
 mod shard;
 mod spellings;
 mod term;

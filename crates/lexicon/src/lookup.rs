@@ -10,6 +10,7 @@ use crate::layout::{
     FORMAT, KEYS_A_PAGE, Meta, SHARDS, Summary, excluded_ids_page, shard_of, terms_page,
 };
 use crate::respelt::RespeltKeys;
+use crate::same_letters;
 use crate::shard::Shard;
 use crate::{Listing, Term};
 
@@ -117,6 +118,16 @@ impl Lexicon {
             let found = respelt.find(plain).filter_map(|number| shard.get(number));
             keys.extend(found.filter_map(|(key, _)| str::from_utf8(key).ok()));
         }
+        keys
+    }
+
+    /// The other known keys that have the same letters as `key`, joined or parted otherwise, in alphabetical order.
+    pub fn keys_with_same_letters(&self, key: &str) -> Vec<&str> {
+        let shards = self.shards.iter();
+        let mut keys =
+            Vec::from_iter(shards.flat_map(|shard| same_letters::known_keys(shard, key)));
+        keys.retain(|&other| other != key);
+        keys.sort_unstable();
         keys
     }
 

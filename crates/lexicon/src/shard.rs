@@ -46,6 +46,11 @@ impl Shard {
         })
     }
 
+    /// How many keys it has.
+    pub fn len(&self) -> usize {
+        self.starts.len().saturating_sub(1)
+    }
+
     /// The key with this number, or `None` past the last.
     pub fn get(&self, number: usize) -> Option<(&[u8], Listing)> {
         let &[start, end] = self.starts.get(number..)?.first_chunk()?;
@@ -59,7 +64,7 @@ impl Shard {
     /// The number and the listing of a key.
     pub fn find(&self, key: &str) -> Option<(usize, Listing)> {
         let mut low = 0;
-        let mut high = self.starts.len().saturating_sub(1);
+        let mut high = self.len();
         while low < high {
             let middle = low.midpoint(high);
             let (found, listing) = self.get(middle)?;

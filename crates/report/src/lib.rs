@@ -25,17 +25,22 @@
 //!
 //! # Cost
 //!
-//! The old and the new list are each read twice, a line at a time. Only their tops are held.
+//! The old and the new list are each read twice, a line at a time. Only their tops are held. The verdict
+//! reads samples of a fixed size from the index and the table of evidence.
 
 mod changes;
 mod chart;
+mod facts;
 mod list_file;
 mod out;
 mod page;
+mod provenance;
 mod queue_head;
 mod queues;
 mod run_file;
+mod stopping;
 mod trends;
+mod verdict;
 
 pub use changes::{Change, ChangeKind, ListFiles, changes_between};
 pub use list_file::first_lines;

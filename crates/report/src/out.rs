@@ -8,6 +8,7 @@ use medphrase_ingest::Corpus;
 use medphrase_results::Products;
 use medphrase_results::summaries::ExportSummary;
 use medphrase_results::trends::{Question, Trends};
+use medphrase_stopping::outlook_of_run;
 use medphrase_store::{Fingerprint, IoContext};
 use medphrase_work::names::{CHANGES, LIST, OUT, QUEUES, REPORT, RUN, TOP};
 use medphrase_work::{Error, Observer, Result, Usage, written_checksum};
@@ -85,6 +86,7 @@ pub fn write_beside_list(
             &list,
             &changes,
             rising(&inputs)?.as_ref(),
+            &outlook_of_run(inputs.products, inputs.decisions)?,
         )?,
     )?;
     write(RUN, format!("{:#}\n", json!(run)))?;

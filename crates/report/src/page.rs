@@ -3,19 +3,24 @@
 use std::path::Path;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use medphrase_features::Column;
+use medphrase_reasons::topic_of;
 use medphrase_results::Products;
 use medphrase_results::summaries::{
     ExportSummary, IndexSummary, IngestSummary, LinkSummary, RankSummary, SelectSummary,
 };
 use medphrase_results::trends::Trends;
+use medphrase_stopping::Outlook;
 use medphrase_work::{Result, counted, thousands};
 
 use crate::changes::Change;
 use crate::chart::{Axis, Bar, bars, lines};
+use crate::facts::Facts;
 use crate::list_file::rows;
 use crate::queue_head::QueueHead;
 use crate::run_file::{RunFile, StageRun};
-use crate::{queues, trends};
+use crate::verdict::{Level, Verdict};
+use crate::{provenance, queues, stopping, trends};
 
 /// The style sheet of the report, which other pages share.
 pub const STYLE: &str = include_str!("style.css");
@@ -33,6 +38,7 @@ pub(crate) fn page(
     list: &Path,
     changes: &[Change],
     rising: Option<&Trends>,
+    outlook: &Outlook,
 ) -> Result<String> {
     let ingest: IngestSummary = products.summary()?;
     let rank: RankSummary = products.summary()?;
@@ -43,6 +49,7 @@ pub(crate) fn page(
         linked.lengths(),
         QUEUED_SHOWN,
     );
+    let verdict = Verdict::on(&Facts::of(products, export, rising)?);
     let finished = run.finished.strftime("%F at %T UTC");
     let page = html! {
         (DOCTYPE)
@@ -53,16 +60,16 @@ pub(crate) fn page(
             style { (PreEscaped(STYLE)) }
             header {
                 h1 { (counted(export.rows, "phrase")) " that the lexicon lacks" }
-                @if let [new, synonyms, variants] = &heads[..] {
+                @if let ([new, synonyms, variants], false) = (&heads[..], verdict.level() == Level::Unsound) {
                     p { "The best of them are " (new.title()) ", " (synonyms.title()) " and " (variants.title()) "." }
                 }
                 p {
                     "From " (counted(ingest.records, "record")) ", by MedPhrase " (run.version)
                     " with the " (run.settings.profile.name()) " profile, on " (finished) "."
                 }
-                @for skipped in &run.skipped { p.warning { "Skipped: " (skipped.reason) } }
             }
             main {
+                (verdict.section())
                 div {
                     @for head in &heads { section id=(head.queue.name()) { (queues::table(head)) } }
                     section #best { (best(list)) }
@@ -71,11 +78,14 @@ pub(crate) fn page(
                     section #time { (times(&run.stages)) }
                 }
                 div {
+                    section #files { (provenance::files(products.snapshot)) }
+                    section #settings { (provenance::settings(products.snapshot)) }
+                    section #stopping { (stopping::section(outlook, export)) }
                     @if !heads.is_empty() { section #proposals { (queues::trust(&linked)) } }
                     section #funnel { (funnel(&ingest, &products.summary()?, &products.summary()?, export)) }
                     section #scores { (margins(ranking.known(), &ranking.quantiles()?)) }
                     section #folds { (folds(&rank)) }
-                    section #evidence { (strongest(&rank)) }
+                    section #evidence { (strongest(&rank, products.table()?.columns())) }
                 }
             }
         }
@@ -88,7 +98,7 @@ fn best(list: &Path) -> Markup {
         h2 { "Best phrases" }
         p { "A score is the share of known terms that a phrase outranks." }
         table {
-            tr { th.number { "#" } th { "Phrase" } th.number { "Score" } th.number { "Records" } }
+            tr { th.number { "Rank" } th { "Phrase" } th.number { "Score" } th.number { "Records" } }
             @for row in rows(list).take(BEST_SHOWN) {
                 tr {
                     td.number { (row.rank) }
@@ -211,15 +221,28 @@ fn folds(rank: &RankSummary) -> Markup {
     }
 }
 
-fn strongest(rank: &RankSummary) -> Markup {
-    let leads = rank.strongest.iter().map(|strong| Bar {
-        label: strong.evidence.clone(),
-        length: strong.lead,
-        figure: format!("{:.2}", strong.lead),
+/// Kindred columns are added up, under the topics that a phrase's reasons have.
+fn strongest(rank: &RankSummary, columns: &[Column]) -> Markup {
+    let mut topics = Vec::<(String, f64)>::new();
+    for strong in &rank.strongest {
+        let column = columns
+            .iter()
+            .find(|column| column.meaning == strong.evidence);
+        let topic = column.map_or_else(|| strong.evidence.clone(), topic_of);
+        match topics.iter_mut().find(|(other, _)| *other == topic) {
+            Some((_, lead)) => *lead += strong.lead,
+            None => topics.push((topic, strong.lead)),
+        }
+    }
+    topics.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let leads = topics.into_iter().map(|(label, lead)| Bar {
+        label,
+        length: lead,
+        figure: format!("{lead:.2}"),
     });
     html! {
         h2 { "Strongest evidence" }
-        p { "What each adds to the lead of known terms over other phrases, in margin." }
+        p { "What the strongest columns of each kind add to the lead of known terms over other phrases, in margin, estimated from a sample." }
         (bars(&Vec::from_iter(leads)))
     }
 }

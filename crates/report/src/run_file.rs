@@ -17,7 +17,7 @@ pub(crate) struct RunFile<'a> {
     inputs: Vec<FileRead<'a>>,
     lexicons: Vec<FileRead<'a>>,
     exclusions: Vec<FileRead<'a>>,
-    pub skipped: Vec<FileSkipped<'a>>,
+    skipped: Vec<FileSkipped<'a>>,
     pub settings: &'a Settings,
     pub stages: Vec<StageRun>,
     list: Checksum,
@@ -33,9 +33,9 @@ struct FileRead<'a> {
 }
 
 #[derive(Serialize)]
-pub(crate) struct FileSkipped<'a> {
+struct FileSkipped<'a> {
     path: &'a Path,
-    pub reason: &'a str,
+    reason: &'a str,
 }
 
 #[derive(Serialize)]

@@ -1,5 +1,6 @@
 //! Opens what the stages of one run made. Later stages and all readers come here for their inputs.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use medphrase_candidates::Selection;
@@ -69,6 +70,12 @@ impl<'a> Products<'a> {
     /// The records of one input.
     pub fn segment(&self, id: Fingerprint) -> Result<Segment> {
         Ok(Segment::open(&self.work.path(&segment_name(id)))?)
+    }
+
+    /// The segment of each input.
+    pub(crate) fn segments(&self) -> Result<BTreeMap<Fingerprint, Segment>> {
+        let ids = self.snapshot.inputs.iter().map(|input| input.segment());
+        ids.map(|id| Ok((id, self.segment(id)?))).collect()
     }
 
     /// The records of all inputs, with revisions, deletions and the run's filters applied.

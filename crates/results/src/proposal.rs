@@ -46,7 +46,7 @@ pub struct Proposal {
 }
 
 /// A known term that is like a phrase.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct KnownTerm {
     /// Its spelling.

@@ -25,6 +25,15 @@ const SAMPLE_OF_WORD: i64 = 40;
 const SLOTS: usize = EXAMPLES + 1;
 const YEAR: u64 = 0xffff;
 
+fn sample_size(words: usize) -> i64 {
+    if words == 1 { SAMPLE_OF_WORD } else { SAMPLE }
+}
+
+/// Whether the evidence on a row with so many words and occurrences comes from all of those occurrences.
+pub fn is_sampled_whole(words: usize, occurrences: i64) -> bool {
+    occurrences <= sample_size(words)
+}
+
 pub(crate) struct FrequentRows {
     numbers: Numbering,
     slots: Scratch<u64>,
@@ -33,11 +42,7 @@ pub(crate) struct FrequentRows {
 impl FrequentRows {
     pub fn new(index: &Index, budget: Budget) -> Result<Self> {
         let rows = index.scan(|row, ngram, rows| {
-            let sample = if ngram.words.len() == 1 {
-                SAMPLE_OF_WORD
-            } else {
-                SAMPLE
-            };
+            let sample = sample_size(ngram.words.len());
             let occurrences = ngram.tally.occurrences;
             let chance = || (sample << 32) as u64 / occurrences as u64;
             rows.extend((occurrences > sample).then(|| (row, chance())));

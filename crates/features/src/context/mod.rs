@@ -17,6 +17,7 @@ mod view;
 
 pub(crate) use self::describe::describe;
 pub(crate) use self::extensions::Extensions;
+pub use self::frequent::is_sampled_whole;
 pub(crate) use self::gather::{CorpusContexts, RowSample};
 pub(crate) use self::marks::{MARKS, Mark};
 pub(crate) use self::occurrence::Occurrence;

@@ -2,7 +2,8 @@
 //! has it call them for each row.
 //!
 //! To add a group, write a module in this folder with one function, declare it below, and give it a line in the
-//! registry. The group is then part of [`EvidenceGroup::DEFAULT`], and settings can name it.
+//! registry. The group is then part of [`EvidenceGroup::DEFAULT`], and settings can name it. To have its
+//! columns explained in a curator's words, add them to the catalogue of `medphrase_reasons`.
 //!
 //! ```text
 //! pub(super) fn record(row: &ContextRow, out: &mut impl Recorder) {     // length.rs
@@ -26,7 +27,6 @@ mod words;
 use medphrase_patterns::{PatternTable, Phrase};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::vectors::LIKENESS;
 use crate::recorder::{NullRecorder, Recorder};
 use crate::row::{Passes, RowInputs};
 

@@ -6,9 +6,6 @@ use medphrase_vectors::{DIMENSIONS, VECTOR_LENGTH, similarity};
 use crate::recorder::Recorder;
 use crate::row::ContextRow;
 
-/// The name of the only column that is not a coordinate.
-pub(crate) const LIKENESS: &str = "likeness";
-
 /// How many coordinates of each vector are columns.
 const COORDINATES: usize = 24;
 
@@ -18,7 +15,7 @@ pub(super) fn record(row: &ContextRow, out: &mut impl Recorder) {
     let first = vector(words[0]);
     let last = vector(words[words.len() - 1]);
     out.number(
-        LIKENESS,
+        "likeness",
         "how alike its first and last word are",
         similarity(first, last),
     );

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use medphrase_candidates::exclusion_of;
-use medphrase_features::{Description, Table};
+use medphrase_features::{Description, QuoteSources, Quoter, Table};
+use medphrase_index::Index;
+use medphrase_reasons::{Evidence, Reason};
 use medphrase_work::{Result, Stage, WorkFolder, decisions_in_force};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::absence::Absence;
-use super::reasons::{Evidence, Reason};
 use super::scorer::{Breakdown, Scorer};
 use crate::catalogue::Catalogue;
 use crate::families::verdicts_by_row;
@@ -149,7 +150,7 @@ pub fn explain(work: &Path, phrase: &str) -> Result<Explanation> {
             .of_rows(&[row], &index, &table)?
             .pop()
             .flatten(),
-        scoring: Some(scoring(products, &table, row, group, position)?),
+        scoring: Some(scoring(products, &table, &index, row, group, position)?),
         ..explanation
     };
     let decisions = decisions_in_force(&work.decisions_path(&manifest), &rule)?;
@@ -175,6 +176,7 @@ impl Explanation {
 fn scoring(
     products: Products,
     table: &Table,
+    index: &Index,
     row: u32,
     group: usize,
     position: usize,
@@ -187,7 +189,7 @@ fn scoring(
         raised,
         lowered,
     } = scorer
-        .break_down(table, group, &[position], |breakdown| breakdown)?
+        .break_down(table, index, group, &[position], |breakdown| breakdown)?
         .remove(0);
     let catalogue = products
         .snapshot
@@ -195,10 +197,13 @@ fn scoring(
         .contains_key(&Stage::Export)
         .then(|| Catalogue::open(products))
         .transpose()?;
-    let examples = table.examples(group, &[position])?;
-    let segments = examples[0]
-        .iter()
-        .map(|example| Ok((example.segment, products.segment(example.segment)?)));
+    let quoter = Quoter {
+        table,
+        index,
+        rule: &products.snapshot.word_rule(),
+        segments: &products.segments()?,
+    };
+    let sources = QuoteSources::read(table, group, &[position])?;
     Ok(Scoring {
         rank: catalogue
             .and_then(|catalogue| catalogue.rank(row))
@@ -210,6 +215,6 @@ fn scoring(
         raised,
         lowered,
         features,
-        sentences: sentences(products, &segments.collect::<Result<_>>()?, &examples)?.remove(0),
+        sentences: sentences(products, quoter, &sources)?.remove(0),
     })
 }

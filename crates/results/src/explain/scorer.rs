@@ -3,13 +3,14 @@
 use std::sync::OnceLock;
 
 use medphrase_discretize::{Binning, Bins, Kind};
-use medphrase_features::Table;
+use medphrase_features::{Table, is_sampled_whole};
+use medphrase_index::Index;
 use medphrase_learn::binned::Layout;
 use medphrase_rank::{FoldModel, Ranking, binned_rows, layout};
-use medphrase_work::Result;
+use medphrase_reasons::{Evidence, Reason, Reasoner, Subject};
+use medphrase_work::{Candidates, Result};
 use serde_json::json;
 
-use super::reasons::{Evidence, Reason, reasons};
 use crate::products::Products;
 
 /// A candidate's margin, taken apart.
@@ -25,6 +26,8 @@ pub(crate) struct Scorer {
     pub ranking: Ranking,
     bins: Bins,
     layout: Layout,
+    /// Whether the evidence comes from all sentences, and not from a sample.
+    reads_all_sentences: bool,
     /// They are slow to parse, and an import never needs them.
     models: OnceLock<Vec<FoldModel>>,
 }
@@ -35,6 +38,7 @@ impl Scorer {
         let ranking = products.ranking()?;
         Ok(Self {
             layout: layout(&bins),
+            reads_all_sentences: products.snapshot.settings.candidates == Candidates::All,
             models: OnceLock::new(),
             bins,
             ranking,
@@ -53,6 +57,7 @@ impl Scorer {
     pub fn break_down<T>(
         &self,
         table: &Table,
+        index: &Index,
         group: usize,
         positions: &[usize],
         keep: impl Fn(Breakdown) -> T,
@@ -63,6 +68,9 @@ impl Scorer {
         let rows = binned_rows(&self.bins, &values);
         let values = Vec::from_iter((0..table.columns().len()).map(|column| values.column(column)));
         let column = |binning: &Binning| &table.columns()[binning.column];
+        let binnings = self.bins.binnings().iter();
+        let reasoner = Reasoner::new(binnings.map(|binning| column(binning).name.as_str()));
+        let descriptions = table.descriptions(group)?;
         let break_down = |(place, (&position, row)): (usize, (&usize, &[u8]))| {
             let (bias, weights) =
                 models[candidates[position].fold()].contributions(&self.layout, row);
@@ -74,16 +82,7 @@ impl Scorer {
                     Kind::Category(names) => json!(names[value as usize]),
                     Kind::Flag => json!(value > 0.0),
                 };
-                let name = column.name.clone();
-                let meaning = column.meaning.clone();
-                Evidence {
-                    name,
-                    meaning,
-                    value,
-                    bin,
-                    range: binning.rule.describe(bin),
-                    weight,
-                }
+                Evidence::new(column, value, bin, binning.rule.describe(bin), weight)
             };
             let features = Vec::from_iter(
                 self.bins
@@ -93,8 +92,17 @@ impl Scorer {
                     .zip(weights)
                     .map(evidence),
             );
-            let [raised, lowered] =
-                reasons(features.iter().zip(self.bins.binnings().iter().map(column)));
+            let ngram = index.row(candidates[position].row);
+            let description = descriptions.get(position as u32);
+            let subject = Subject {
+                phrase: description.split('\t').next().unwrap_or_default(),
+                keys: &Vec::from_iter(ngram.words.iter().map(|&word| index.word(word))),
+                occurrences: ngram.tally.occurrences as u64,
+                documents: ngram.tally.documents as u64,
+                is_seen_whole: self.reads_all_sentences
+                    && is_sampled_whole(ngram.words.len(), ngram.tally.occurrences),
+            };
+            let [raised, lowered] = reasoner.reasons(&subject, &features);
             keep(Breakdown {
                 bias,
                 features,

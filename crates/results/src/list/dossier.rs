@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
+use medphrase_features::{QuoteSources, Quoter};
 use medphrase_work::Result;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -16,6 +17,10 @@ use crate::proposal::KnownTerm;
 use crate::sentences::{Sentence, sentences};
 
 const HEADINGS_SHOWN: usize = 6;
+/// One record shows no habit, so a heading needs this many of the phrase's records.
+const FEWEST_WITH_HEADING: usize = 2;
+/// With fewer indexed records than this, a phrase has too few to tell what it goes with.
+const FEWEST_INDEXED: usize = 3;
 /// A frequent phrase's headings are counted in an even sample of about this many of its records.
 const RECORDS_FOR_HEADINGS: usize = 5000;
 
@@ -26,7 +31,7 @@ pub struct Dossier {
     /// What the list says of it.
     #[serde(flatten)]
     pub entry: Entry,
-    /// A few sentences that hold it.
+    /// A few sentences that hold it, from different records as far as it has them.
     pub sentences: Vec<Sentence>,
     /// How many of its records are of each year.
     pub years: BTreeMap<u16, u32>,
@@ -44,6 +49,10 @@ pub struct Dossier {
     pub raised: Vec<Reason>,
     /// What lowered it most.
     pub lowered: Vec<Reason>,
+    /// How many of the records seen have no year, and so are missing from `years`.
+    pub undated: usize,
+    /// The known term that has the same letters, joined or parted otherwise. It is among the `nearest` too.
+    pub respells: Option<KnownTerm>,
 }
 
 /// A MeSH heading that a phrase goes with.
@@ -54,6 +63,10 @@ pub struct Heading {
     pub name: String,
     /// The share of the phrase's indexed records that have it.
     pub share: f64,
+    /// How many of the records that were looked at have it. They are at least two.
+    pub records: usize,
+    /// How many were looked at: the phrase's records that have headings or, of many thousands, an even sample.
+    pub of_records: usize,
 }
 
 /// What the records that hold a phrase have in common.
@@ -67,22 +80,30 @@ impl List {
     /// The evidence on some rows. It costs a pass over the index, so ask for many at once.
     pub fn dossiers(&self, rows: &[u32]) -> Result<Vec<Dossier>> {
         let (neighbours, reasons) = rayon::join(|| self.neighbours(rows), || self.reasons(rows));
-        let examples = self.by_group(rows, |group, positions| {
-            Ok(self.table.examples(group, positions)?)
+        let sources = self.by_group(rows, |group, positions| {
+            Ok(QuoteSources::read(&self.table, group, positions)?)
         })?;
+        let quoter = Quoter {
+            table: &self.table,
+            index: &self.index,
+            rule: &self.rule,
+            segments: &self.segments,
+        };
         let products = Products {
             work: &self.work,
             snapshot: &self.snapshot,
         };
-        let sentences = sentences(products, &self.segments, &examples)?;
+        let sentences = sentences(products, quoter, &sources)?;
         let entries = self.entries(rows)?;
         let facts = self.record_facts(rows)?;
         (rows, entries, sentences, facts, neighbours?, reasons?)
             .into_par_iter()
             .map(
                 |(&row, entry, sentences, facts, [longer, shorter], [raised, lowered])| {
+                    let respells = self.twin(row, &entry)?;
+                    let dated: u32 = facts.years.values().sum();
                     Ok(Dossier {
-                        nearest: self.nearest(row, &entry)?,
+                        nearest: self.nearest(row, &entry, respells.as_ref())?,
                         entry,
                         sentences,
                         years: facts.years,
@@ -92,6 +113,8 @@ impl List {
                         shorter,
                         raised,
                         lowered,
+                        undated: facts.records - dated as usize,
+                        respells,
                     })
                 },
             )
@@ -102,7 +125,7 @@ impl List {
     fn reasons(&self, rows: &[u32]) -> Result<Vec<[Vec<Reason>; 2]>> {
         self.by_group(rows, |group, positions| {
             self.scorer
-                .break_down(&self.table, group, positions, |parts| {
+                .break_down(&self.table, &self.index, group, positions, |parts| {
                     [parts.raised, parts.lowered]
                 })
         })
@@ -146,6 +169,9 @@ impl List {
                 .map(|&record| self.records.get(record))
                 .filter(|record| record.is_indexed()),
         );
+        if indexed.len() < FEWEST_INDEXED {
+            return Vec::new();
+        }
         let mut counts = HashMap::<u32, usize>::new();
         indexed
             .iter()
@@ -156,15 +182,17 @@ impl List {
             (f64::from(self.records.counts[0] + 1) / f64::from(self.records.counts[id as usize]))
                 .ln()
         };
-        let common = counts
-            .into_iter()
-            .filter(|&(_, count)| HEADING_ONE_IN * count >= indexed.len());
+        let common = counts.into_iter().filter(|&(_, count)| {
+            count >= FEWEST_WITH_HEADING && HEADING_ONE_IN * count >= indexed.len()
+        });
         let mut ranked =
             Vec::from_iter(common.map(|(id, count)| (count as f64 * rarity(id), id, count)));
         ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         let heading = |&(_, id, count): &(f64, u32, usize)| Heading {
             name: self.records.headings.get(id).into(),
             share: count as f64 / indexed.len() as f64,
+            records: count,
+            of_records: indexed.len(),
         };
         ranked.iter().take(HEADINGS_SHOWN).map(heading).collect()
     }

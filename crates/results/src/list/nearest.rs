@@ -56,9 +56,31 @@ impl List {
             .map(|term| term.text))
     }
 
-    /// The concepts of a row's links, and then the terms that are worded like it.
-    pub(super) fn nearest(&self, row: u32, entry: &Entry) -> Result<Vec<KnownTerm>> {
+    /// The known term that a row respells, if it respells one. Of several it is the first by its key.
+    pub(super) fn twin(&self, row: u32, entry: &Entry) -> Result<Option<KnownTerm>> {
+        if !entry.respells_known {
+            return Ok(None);
+        }
+        let keys = self.lexicon.keys_with_same_letters(&self.index.key(row));
+        let first = keys.first().map(|&key| NearKey {
+            key: key.into(),
+            broader: false,
+        });
+        Ok(known_terms(first.as_slice(), |key| Ok(self.lexicon.term(key)?))?.pop())
+    }
+
+    /// The concepts of a row's links, the term that it respells, and then the terms that are worded like it.
+    pub(super) fn nearest(
+        &self,
+        row: u32,
+        entry: &Entry,
+        twin: Option<&KnownTerm>,
+    ) -> Result<Vec<KnownTerm>> {
         let mut terms = self.proposals.linked_terms(entry.proposal.as_ref());
+        if let Some(twin) = twin.filter(|twin| terms.iter().all(|shown| shown.term != twin.term)) {
+            terms.truncate(SHOWN - 1);
+            terms.push(twin.clone());
+        }
         for alike in known_terms(&self.nearest_keys(row), |key| Ok(self.lexicon.term(key)?))? {
             let is_shown = |shown: &KnownTerm| {
                 shown.term == alike.term || !alike.id.is_empty() && shown.id == alike.id
