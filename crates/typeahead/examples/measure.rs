@@ -2,9 +2,10 @@
 //!
 //!     cargo run --release -p medphrase-typeahead --example measure -- WORK_OR_LEXICON [TYPED]...
 //!
-//! It takes a work folder of the default profile, or the stored lexicon in one. It draws a seeded sample of names, types
-//! each in several ways, and prints how often the name's concept comes first and among the first eight. A name that
-//! several concepts share counts as missed when another of them comes first. Given texts, it prints their suggestions.
+//! It takes a work folder of the default profile, or the stored lexicon in one. It draws a seeded sample of names,
+//! types each in several ways, and prints how often the name's concept comes first and among the first eight. A name
+//! that several concepts share counts as missed when another of them comes first. Given texts, it prints their
+//! suggestions.
 
 use std::error::Error;
 use std::path::Path;

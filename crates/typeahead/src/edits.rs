@@ -1,8 +1,8 @@
 //! Finds the spellings that are a few typing errors from a typed word, or that begin so.
 //!
-//! An error is a wrong, missing or extra letter, or two neighbours swapped. The sorted spellings are walked as a tree of
-//! their beginnings, with one row of the table of edit distances for each letter, and a branch is left once its whole
-//! row is above the limit. Letters are bytes, so an error outside the Latin alphabet may count twice.
+//! An error is a wrong, missing or extra letter, or two neighbours swapped. The sorted spellings are walked as a tree
+//! of their beginnings, with one row of the table of edit distances for each letter, and a branch is left once its
+//! whole row is above the limit. Letters are bytes, so an error outside the Latin alphabet may count twice.
 
 use std::ops::Range;
 

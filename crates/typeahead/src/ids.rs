@@ -36,7 +36,8 @@ impl Ids {
         if typed_words.is_empty() {
             return Vec::new();
         }
-        // A pasted address ends in the id. So does `interleukin 13` where ids are plain numbers, but that is no address.
+        // A pasted address ends in the id. So does `interleukin 13` where ids are plain numbers, but that is no
+        // address.
         let is_address = typed.contains(':') && !typed.contains(char::is_whitespace);
         let hash = hash_of_ending(typed);
         let start = self.0.partition_point(|&(other, _)| other < hash);
@@ -54,7 +55,8 @@ impl Ids {
     }
 }
 
-/// Hashes what is left of an id without its prefix: the part after the last separator, from its first digit if it has one.
+/// Hashes what is left of an id without its prefix: the part after the last separator, from its first digit if it has
+/// one.
 fn hash_of_ending(id: &str) -> u32 {
     let separators = [':', '/', '#', '_', ' '];
     let local = id

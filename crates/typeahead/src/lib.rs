@@ -43,14 +43,14 @@
 //!
 //! # Cost
 //!
-//! Building takes one thread, and time and memory linear in the words of all names. Nothing is written to disk. A search
-//! scores at most 5,000 names for each phrasing and tolerance, the likeliest first, so a single letter is as quick as
-//! a whole name. These are processor times on a busy machine, with texts typed as in the example `measure`:
+//! Building takes one thread, and time and memory linear in the words of all names. Nothing is written to disk. A
+//! search scores at most 5,000 names for each phrasing and tolerance, the likeliest first, so a single letter is as
+//! quick as a whole name. These are processor times on a busy machine, with texts typed as in the example `measure`:
 //!
 //! | Lexicon | Names | Building | Memory, beside the mapped lexicon | 95% of searches, in the slowest way of typing |
 //! |---|---|---|---|---|
 //! | MONDO | 93,000 | 0.2 s | 5 MB | 5 ms |
-//! | MeSH | 910,000 | 3 s | 50 MB | 10 ms |
+//! | MeSH | 910,000 | 3 s | 50 MB | 14 ms |
 //! | Generated, of UMLS's size | 11,700,000 | 27 s | 420 MB | 28 ms |
 
 mod edits;

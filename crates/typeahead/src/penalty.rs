@@ -9,8 +9,8 @@ const WORD: u32 = 6;
 const MOST_COUNTED_WORDS: usize = 32;
 /// For a name that is not its concept's label.
 const SYNONYM: u32 = 6;
-/// For a concept with one name and no children. Each doubling of those takes one off, since a vocabulary says most about
-/// the concepts that people use most.
+/// For a concept with one name and no children. Each doubling of those takes one off, since a vocabulary says most
+/// about the concepts that people use most.
 const OBSCURE_CONCEPT: u32 = 8;
 /// For a guess at a word that only one name has. Each quadrupling of its names takes one off.
 const RARE_WORD: u32 = 5;

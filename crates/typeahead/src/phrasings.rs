@@ -1,7 +1,7 @@
 //! The lists of words that a typed text may be meant as. Each is searched for on its own.
 //!
-//! Beside the words as typed, there are the word rule's (`type 2` for `type II`), those without connectors (`cancer lung`
-//! for `cancer of the lung`), and those with a space more or less (`t cell` for `tcell`).
+//! Beside the words as typed, there are the word rule's (`type 2` for `type II`), those without connectors (`cancer
+//! lung` for `cancer of the lung`), and those with a space more or less (`t cell` for `tcell`).
 
 use std::cmp::Reverse;
 

@@ -12,7 +12,8 @@ const MOST_FOLDS: usize = 4;
 /// Letters that no rule of folding looks at. They stand in for the rest of a half-typed word.
 const PADDING: &str = "qq";
 
-/// Spells and folds words. It folds under every profile, since that is about how people type and not how text is counted.
+/// Spells and folds words. It folds under every profile, since that is about how people type and not how text is
+/// counted.
 pub(crate) struct Speller(WordRule);
 
 impl Speller {
@@ -51,8 +52,8 @@ impl Speller {
         root
     }
 
-    /// How the roots begin of the words that begin with `start`: `hem` for `haem`. Folding `start` itself would take its
-    /// last letters for an ending, and would leave a short one as it is.
+    /// How the roots begin of the words that begin with `start`: `hem` for `haem`. Folding `start` itself would take
+    /// its last letters for an ending, and would leave a short one as it is.
     pub fn start_of_root(&self, start: &str) -> String {
         let padded = self.0.key_of_word(&format!("{start}{PADDING}"));
         padded.strip_suffix(PADDING).unwrap_or(start).to_owned()
