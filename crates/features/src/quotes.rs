@@ -10,7 +10,7 @@ use std::ops::Range;
 use medphrase_index::Index;
 use medphrase_ingest::{Block, RecordInfo, Segment};
 use medphrase_store::{Fingerprint, Result};
-use medphrase_text::{Word, WordReader, WordRule};
+use medphrase_text::{Interner, Token, Word, WordRule};
 use rayon::prelude::*;
 
 use crate::row_group::EXAMPLES;
@@ -88,16 +88,11 @@ impl Quoter<'_> {
         let wanted = self.plan(sources)?;
         let spelled = by_block(&wanted, |(segment, number), wanted| {
             let block = self.segments[&segment].block(number)?;
-            let mut reader = None;
             let quote = |wanted: &&Wanted| {
                 let record = *block.records.get(wanted.record)?;
                 let (sentence, tokens) = match wanted.example {
                     Some(example) => (example.sentence, example.tokens.clone()),
-                    None => {
-                        let new_reader = || self.rule.reader(&block.text.dictionary);
-                        let reader = reader.get_or_insert_with(new_reader);
-                        self.find(sources[wanted.owner].row, &block, &record, reader)?
-                    }
+                    None => self.find(sources[wanted.owner].row, &block, &record)?,
                 };
                 let all = block.text.sentence(sentence);
                 let end = block.text.spell(&all[..tokens.end]).len();
@@ -184,29 +179,36 @@ impl Quoter<'_> {
     }
 
     /// The sentence and the tokens of a row's first occurrence in a record.
-    fn find(
-        &self,
-        row: u32,
-        block: &Block,
-        record: &RecordInfo,
-        reader: &mut WordReader,
-    ) -> Option<(u32, Range<usize>)> {
+    fn find(&self, row: u32, block: &Block, record: &RecordInfo) -> Option<(u32, Range<usize>)> {
         let ids = self.index.row(row).words;
         let keys = Vec::from_iter(ids.iter().map(|&word| self.index.word(word)));
         let is_long_name = self.index.long_names().binary_search(&row).is_ok();
         let is_joined = |word: &Word| word.continues || is_long_name && word.is_near;
+        // A reader works out the key of every token in its dictionary, so it gets one of this record alone.
+        let mut own = Interner::default();
+        let mut renumbered = |token: &Token| {
+            let id = own.intern(block.text.dictionary.get(token.id()));
+            Token(id << 1 | u32::from(token.is_spaced()))
+        };
+        let sentences = Vec::from_iter(record.sentences().map(|sentence| {
+            Vec::from_iter(block.text.sentence(sentence).iter().map(&mut renumbered))
+        }));
+        let mut reader = self.rule.reader(own.dictionary());
         let mut words = Vec::new();
-        record.sentences().find_map(|sentence| {
-            reader.read(block.text.sentence(sentence), &mut words);
-            let found = words.windows(keys.len()).find(|window| {
-                let their_keys = window.iter().map(|word| reader.keys().get(word.key));
-                their_keys.eq(keys.iter().copied()) && window[1..].iter().all(is_joined)
-            })?;
-            Some((
-                sentence,
-                found[0].start as usize..found.last()?.end as usize,
-            ))
-        })
+        record
+            .sentences()
+            .zip(sentences)
+            .find_map(|(sentence, tokens)| {
+                reader.read(&tokens, &mut words);
+                let found = words.windows(keys.len()).find(|window| {
+                    let their_keys = window.iter().map(|word| reader.keys().get(word.key));
+                    their_keys.eq(keys.iter().copied()) && window[1..].iter().all(is_joined)
+                })?;
+                Some((
+                    sentence,
+                    found[0].start as usize..found.last()?.end as usize,
+                ))
+            })
     }
 }
 
