@@ -9,8 +9,6 @@ use rayon::prelude::*;
 
 const WORD_BITS: usize = u64::BITS as usize;
 pub(crate) const GROUP_ROWS: usize = ROW_GROUP_SIZE as usize;
-/// So many places of an order are one task.
-const PLACES_A_TASK: usize = 1 << 16;
 
 /// Some rows of one row group, by their offsets from its first row.
 #[derive(Clone)]
@@ -48,8 +46,41 @@ impl GroupSet {
         }
     }
 
+    pub fn unite(&mut self, other: &Self) {
+        for (own, other) in self.0.iter_mut().zip(&other.0) {
+            *own |= other;
+        }
+    }
+
     pub fn offsets(&self) -> impl Iterator<Item = usize> {
         ones(&self.0)
+    }
+}
+
+/// A flag for each row of a row group. A pass over all rows sets bytes about twice as fast as bits, and packs them
+/// at its end.
+pub(crate) struct GroupFlags(pub [bool; GROUP_ROWS]);
+
+impl GroupFlags {
+    pub const CLEAR: Self = Self([false; GROUP_ROWS]);
+
+    /// The flags from that of a row of the index to the end of its group.
+    pub fn starting_at(&mut self, row: u32) -> &mut [bool] {
+        &mut self.0[row as usize % GROUP_ROWS..]
+    }
+
+    pub fn packed(&self) -> GroupSet {
+        // Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let byte = |flags: &[bool; 8]| {
+            u64::from_le_bytes(flags.map(u8::from)).wrapping_mul(GATHER) >> (u64::BITS - u8::BITS)
+        };
+        let mut set = GroupSet::EMPTY;
+        for (word, flags) in set.0.iter_mut().zip(self.0.as_chunks::<WORD_BITS>().0) {
+            let high_first = flags.as_chunks().0.iter().rev();
+            *word = high_first.fold(0, |bits, flags| bits << u8::BITS | byte(flags));
+        }
+        set
     }
 }
 
@@ -107,6 +138,18 @@ impl RowSet {
         });
     }
 
+    /// Keeps the rows whose value passes a test, given a value for each row.
+    pub fn retain_by_value(&mut self, values: &[u32], passes: impl Fn(u32) -> bool + Sync) {
+        let groups = self.0.par_iter_mut().zip(values.par_chunks(GROUP_ROWS));
+        groups.for_each(|(set, values)| {
+            let mut flags = GroupFlags::CLEAR;
+            for (flag, &value) in flags.0.iter_mut().zip(values) {
+                *flag = passes(value);
+            }
+            set.intersect(&flags.packed());
+        });
+    }
+
     /// Keeps the rows that `passing` gives for each row group. It gets the group's number and the rows that are left.
     pub(crate) fn narrow(
         &mut self,
@@ -132,18 +175,19 @@ impl RowSet {
         rows
     }
 
-    /// The rows of `order` that it holds, in that order.
+    /// The rows of `order` that it holds, in that order. All must be rows of the same index.
     pub fn in_order(&self, order: &[u32]) -> Vec<u32> {
         // Marking them first tells each task where its rows go, so that millions are written once and side by side.
+        let words = Vec::from_iter(self.0.iter().flat_map(|group| group.0));
         let mark = |rows: &[u32]| {
-            let marks = rows.iter().rev().map(|&row| u64::from(self.contains(row)));
-            marks.fold(0, |word, mark| word << 1 | mark)
+            let mut flags = GroupFlags::CLEAR;
+            for (flag, &row) in flags.0.iter_mut().zip(rows) {
+                *flag = words[row as usize / WORD_BITS] & 1 << (row as usize % WORD_BITS) != 0;
+            }
+            flags.packed()
         };
-        let marks: Vec<Vec<u64>> = order
-            .par_chunks(PLACES_A_TASK)
-            .map(|rows| rows.chunks(WORD_BITS).map(mark).collect())
-            .collect();
-        let count = |words: &Vec<u64>| words.iter().map(|word| word.count_ones() as usize).sum();
+        let marks: Vec<GroupSet> = order.par_chunks(GROUP_ROWS).map(mark).collect();
+        let count = |marks: &GroupSet| marks.0.iter().map(|word| word.count_ones() as usize).sum();
         let counts: Vec<usize> = marks.iter().map(count).collect();
         let mut chosen = vec![0; counts.iter().sum()];
         let mut rest = chosen.as_mut_slice();
@@ -152,12 +196,14 @@ impl RowSet {
                 .iter()
                 .filter_map(|&count| rest.split_off_mut(..count)),
         );
-        (parts, &marks, order.par_chunks(PLACES_A_TASK))
+        (parts, &marks, order.par_chunks(GROUP_ROWS))
             .into_par_iter()
             .for_each(|(part, marks, rows)| {
-                for (slot, place) in part.iter_mut().zip(ones(marks)) {
-                    *slot = rows[place];
-                }
+                let mut filled = 0;
+                marks.offsets().for_each(|place| {
+                    part[filled] = rows[place];
+                    filled += 1;
+                });
             });
         chosen
     }
@@ -172,9 +218,12 @@ mod tests {
         for rows in [0, 1, 64, 65, ROW_GROUP_SIZE, 150_001] {
             let mut set = RowSet::all(rows);
             assert_eq!(set.to_vec(), Vec::from_iter(0..rows));
-            // The gap leaves one task with nothing to write.
+            // The gap leaves some tasks with nothing to write.
             let passes = |row: u32| row % 7 < 3 && !(10_000..90_000).contains(&row);
             set.retain(passes);
+            let mut by_value = RowSet::all(rows);
+            by_value.retain_by_value(&Vec::from_iter(0..rows), passes);
+            assert_eq!(by_value.to_vec(), set.to_vec());
             let mut order = Vec::from_iter((0..rows).rev());
             let chosen = set.in_order(&order);
             order.retain(|&row| passes(row));

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use medphrase_features::Table;
-use medphrase_index::Index;
+use medphrase_index::{Index, RowSlice};
 use medphrase_store::{Bits, Result};
 
 use crate::digest::{Digest, HEADING_ONE_IN};
 use crate::records::Records;
-use crate::row_set::{GroupSet, RowSet, rows_of_group};
+use crate::row_set::{GroupFlags, GroupSet, RowSet, rows_of_group};
 
 /// What the conditions read.
 #[derive(Clone, Copy)]
@@ -24,27 +24,39 @@ pub struct Sieve<'a> {
 }
 
 impl Sieve<'_> {
-    /// Keeps the rows that have so many words and so many occurrences.
-    pub fn keep_sizes(
+    /// Keeps the rows that have so many words.
+    pub fn keep_lengths(&self, rows: &mut RowSet, words: RangeInclusive<u64>) -> Result<()> {
+        let [least, most] =
+            [*words.start(), *words.end()].map(|bound| bound.try_into().unwrap_or(u32::MAX));
+        self.keep_by_slices(rows, |slice, flags| {
+            let spans = slice.starts.iter().zip(&slice.starts[1..]);
+            for (flag, (start, end)) in flags.iter_mut().zip(spans) {
+                *flag = (least <= end - start) & (end - start <= most);
+            }
+        })
+    }
+
+    /// Keeps the rows that have so many occurrences.
+    pub fn keep_counts(&self, rows: &mut RowSet, occurrences: RangeInclusive<u64>) -> Result<()> {
+        let (least, most) = occurrences.into_inner();
+        self.keep_by_slices(rows, |slice, flags| {
+            for (flag, count) in flags.iter_mut().zip(slice.occurrences()) {
+                *flag = (least <= count as u64) & (count as u64 <= most);
+            }
+        })
+    }
+
+    fn keep_by_slices(
         &self,
         rows: &mut RowSet,
-        words: RangeInclusive<u64>,
-        occurrences: RangeInclusive<u64>,
+        set_flags: impl Fn(&RowSlice, &mut [bool]) + Sync,
     ) -> Result<()> {
-        let is_within = |value, range: &RangeInclusive<u64>| {
-            (*range.start() <= value) & (value <= *range.end())
-        };
         rows.narrow(|group, _| {
-            let mut passing = GroupSet::EMPTY;
+            let mut flags = GroupFlags::CLEAR;
             for slice in self.index.slices(rows_of_group(group)) {
-                let sizes = slice.starts.windows(2).zip(slice.occurrences());
-                for (row, (span, count)) in (slice.first_row as usize..).zip(sizes) {
-                    let fits = is_within(u64::from(span[1] - span[0]), &words)
-                        & is_within(count as u64, &occurrences);
-                    passing.insert_if(row, fits);
-                }
+                set_flags(&slice, flags.starting_at(slice.first_row));
             }
-            Ok(passing)
+            Ok(flags.packed())
         })
     }
 

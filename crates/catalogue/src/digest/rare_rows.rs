@@ -6,15 +6,14 @@
 
 use medphrase_store::Bits;
 
-use crate::row_set::{GROUP_ROWS, GroupSet};
+use crate::row_set::{GROUP_ROWS, GroupFlags, GroupSet};
 
 const HOLDS_ROW: u32 = GROUP_ROWS as u32;
 const STEP_SHIFT: u32 = HOLDS_ROW.ilog2() + 1;
 const LONGEST_STEP: u32 = u32::MAX >> STEP_SHIFT;
 
 /// Encodes pairs of a record and the offset of a row that it holds.
-pub(super) fn encode(pairs: Vec<(u32, u16)>) -> Vec<u32> {
-    let mut pairs = pairs;
+pub(super) fn encode(mut pairs: Vec<(u32, u16)>) -> Vec<u32> {
     pairs.sort_unstable_by_key(|&(record, offset)| u64::from(record) << 16 | u64::from(offset));
     let mut entries = Vec::with_capacity(pairs.len());
     let mut last = 0;
@@ -31,14 +30,14 @@ pub(super) fn encode(pairs: Vec<(u32, u16)>) -> Vec<u32> {
 
 /// The rows that one of some records holds.
 pub(super) fn rows_in(entries: &[u32], records: &Bits) -> GroupSet {
-    let mut rows = GroupSet::EMPTY;
+    let mut rows = GroupFlags::CLEAR;
     let mut record = 0;
     for &entry in entries {
         record += entry >> STEP_SHIFT;
         let is_held = records.contains(record) & (entry & HOLDS_ROW != 0);
-        rows.insert_if((entry % HOLDS_ROW) as usize, is_held);
+        rows.0[(entry % HOLDS_ROW) as usize] |= is_held;
     }
-    rows
+    rows.packed()
 }
 
 #[cfg(test)]

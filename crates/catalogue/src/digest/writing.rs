@@ -13,6 +13,8 @@ use crate::row_set::GROUP_ROWS;
 /// A phrase goes with a heading that one in this many of its indexed records has.
 pub const HEADING_ONE_IN: usize = 5;
 
+type AreTerms<'a> = dyn Fn(usize, &[Candidate]) -> Result<Vec<bool>> + Sync + 'a;
+
 /// What the digest is made from.
 #[derive(Clone, Copy)]
 pub struct DigestInputs<'a> {
@@ -21,7 +23,7 @@ pub struct DigestInputs<'a> {
     /// The records that those name.
     pub records: &'a RecordTable,
     /// Says which candidates of a row group are terms, whose trends may be asked for.
-    pub are_terms: &'a (dyn Fn(usize, &[Candidate]) -> Result<Vec<bool>> + Sync),
+    pub are_terms: &'a AreTerms<'a>,
 }
 
 /// Counts of small numbers, which are taken out in a time that depends only on how many were seen.

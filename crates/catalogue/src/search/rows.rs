@@ -7,7 +7,7 @@ use medphrase_text::WordRule;
 use super::pieces::{self, PieceSet};
 use super::words::{Parting, Vocabulary};
 use crate::aliases::Aliases;
-use crate::row_set::{GroupSet, RowSet, rows_of_group};
+use crate::row_set::{GroupFlags, GroupSet, RowSet, rows_of_group};
 
 /// A search, looked up in the vocabulary of one index.
 pub struct Search<'a> {
@@ -75,11 +75,16 @@ impl<'a> Search<'a> {
 
     /// Keeps the rows that it finds.
     pub fn narrow(&self, rows: &mut RowSet) -> Result<()> {
+        let clue_is_enough = self.all == 1 && self.partings.is_empty();
         rows.narrow(|group, left| {
             let range = rows_of_group(group);
             let mut passing = GroupSet::EMPTY;
             for slice in self.index.slices(range.clone()) {
                 let mut likely = self.with_clues(&slice);
+                if clue_is_enough {
+                    passing.unite(&likely);
+                    continue;
+                }
                 likely.intersect(left);
                 for offset in likely.offsets() {
                     let at = range.start as usize + offset - slice.first_row as usize;
@@ -106,21 +111,23 @@ impl<'a> Search<'a> {
     fn with_clues(&self, slice: &RowSlice) -> GroupSet {
         let first = slice.starts[0] as usize;
         let words = &slice.words[first..slice.starts[slice.starts.len() - 1] as usize];
+        let is_clue = self.is_clue.as_slice();
         let mut before = vec![0u8; words.len() + 1];
         let mut count = 0u8;
         for (slot, &word) in before[1..].iter_mut().zip(words) {
             // No row has so many words that the count comes round to the same value.
-            count = count.wrapping_add(self.is_clue[word as usize].into());
+            count = count.wrapping_add(is_clue[word as usize].into());
             *slot = count;
         }
-        let mut rows = GroupSet::EMPTY;
-        for (row, span) in (slice.first_row as usize..).zip(slice.starts.windows(2)) {
-            rows.insert_if(
-                row,
-                before[span[0] as usize - first] != before[span[1] as usize - first],
-            );
+        let mut flags = GroupFlags::CLEAR;
+        let mut at_start = 0;
+        let rows = flags.starting_at(slice.first_row).iter_mut();
+        for (flag, &end) in rows.zip(&slice.starts[1..]) {
+            let at_end = before[end as usize - first];
+            *flag = at_end != at_start;
+            at_start = at_end;
         }
-        rows
+        flags.packed()
     }
 
     /// Whether a row's words account for all the pieces that are not `covered` already.

@@ -163,8 +163,7 @@ impl Catalogue {
 
     /// Keeps those of some rows that are new.
     pub fn keep_new(&self, rows: &mut RowSet) {
-        let places: &[u32] = &self.places;
-        rows.retain(|row| places[row as usize] & NEW != 0);
+        rows.retain_by_value(&self.places, |place| place & NEW != 0);
     }
 
     /// Whether there was no list before, so that every row is new.

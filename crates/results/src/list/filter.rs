@@ -131,8 +131,11 @@ impl List {
             (filter.min_count, filter.max_count),
         ]
         .map(|(least, most)| least.unwrap_or(0)..=most.unwrap_or(u64::MAX));
-        if words != (0..=u64::MAX) || counts != (0..=u64::MAX) {
-            sieve.keep_sizes(&mut rows, words, counts)?;
+        if words != (0..=u64::MAX) {
+            sieve.keep_lengths(&mut rows, words)?;
+        }
+        if counts != (0..=u64::MAX) {
+            sieve.keep_counts(&mut rows, counts)?;
         }
         if filter.new {
             self.catalogue.keep_new(&mut rows);
