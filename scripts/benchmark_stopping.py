@@ -54,7 +54,7 @@ def compare(name: str, work: Path, rows: list[str], judged: list[str], decisions
 
 
 def mine(work: Path, decisions: Path) -> list[str]:
-    run(work, CORPUS, "--lexicon", KNOWN, "--min-words", "2", "--link-rows", "0", "--decisions", decisions)
+    run(work, CORPUS, "--lexicon", KNOWN, "--link-rows", "0", "--decisions", decisions)
     return listed(work)
 
 

@@ -185,7 +185,7 @@ fn judged_rows_keep_a_depth_after_the_run_that_unlists_them() {
         &stopping,
         &[
             "the 100 rows judged",
-            "expect about",
+            "If the next",
             &format!(" to {deepest} "),
         ],
     );

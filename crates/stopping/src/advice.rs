@@ -82,3 +82,13 @@ pub(crate) fn with_estimate(
         thousands(estimate.to_depth),
     )
 }
+
+/// For an estimate that rests only on decisions from before the run.
+pub(crate) fn after_run(estimate: &Estimate) -> String {
+    let [good, low, high] = [estimate.good_left, estimate.low, estimate.high]
+        .map(|number| roughly(number, estimate.rows_left));
+    format!(
+        "If the next {} are as good as those judged before the last run, about {good} will be accepted ({low} to {high}), but expect fewer. Judge the first {FEWEST_DECISIONS} rows of this list for a closer estimate.",
+        counted(estimate.rows_left, "row"),
+    )
+}

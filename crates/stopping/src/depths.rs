@@ -44,8 +44,8 @@ impl JudgedKeys {
     }
 }
 
-/// Places some rows of the index, each given with whether it was accepted. Returns those that are candidates, and the
-/// length of the list with them in it.
+/// Places some rows of the index, each given with whether it was accepted. Returns those that are candidates, as the
+/// ones that have left the list and the ones that `is_listed` still, and the length of the list with all of them in it.
 ///
 /// A judged row counts even if it has since become a known term. Otherwise feeding the accepted terms back into the
 /// lexicon would leave only the rejections.
@@ -53,7 +53,8 @@ pub(crate) fn place(
     table: &Table,
     ranking: &Ranking,
     mut rows: Vec<(u32, bool)>,
-) -> Result<(Vec<Judged>, u64)> {
+    is_listed: impl Fn(u32) -> bool,
+) -> Result<([Vec<Judged>; 2], u64)> {
     rows.sort_unstable();
     rows.dedup_by_key(|&mut (row, _)| row);
     let mut keyed = Vec::new();
@@ -68,18 +69,20 @@ pub(crate) fn place(
         }
     }
     if keyed.is_empty() {
-        return Ok((Vec::new(), table.unlabelled()));
+        return Ok((Default::default(), table.unlabelled()));
     }
     keyed.sort_unstable();
     let keys = JudgedKeys::new(keyed.iter().map(|&(key, _)| key).collect());
     let gaps = rows_in_gaps(table, ranking, &keys)?;
     let mut depth = 0;
-    let judged = keyed.iter().zip(&gaps).map(|(&(_, is_accepted), gap)| {
+    let mut judged = [Vec::new(), Vec::new()];
+    for (&(key, is_accepted), gap) in keyed.iter().zip(&gaps) {
         depth += gap + 1;
-        Judged { depth, is_accepted }
-    });
+        // The low half of a sort key is the row.
+        judged[usize::from(is_listed(key as u32))].push(Judged { depth, is_accepted });
+    }
     let length = gaps.iter().sum::<u64>() + keyed.len() as u64;
-    Ok((judged.collect(), length))
+    Ok((judged, length))
 }
 
 /// How many rows await a decision before the first judged row, between each two, and after the last.

@@ -32,7 +32,7 @@ pub struct Outlook {
     /// Those decisions in groups of about equal size, in the order of depth. Where some are scattered below the part
     /// that has been worked through, the last group holds just those.
     pub points: Vec<Point>,
-    /// The fitted curve, down to the depth of the estimate. It is empty if there is none.
+    /// The fitted curve, down to the depth of the estimate. It is empty unless the estimate comes from a curve.
     pub fitted: Vec<FittedShare>,
     /// The good rows that are left, unless the decisions are too few or too scattered to tell.
     pub estimate: Option<Estimate>,
@@ -81,8 +81,9 @@ pub fn outlook(list: &List, decisions: &CurrentDecisions) -> Result<Outlook> {
                 .map(move |row| (row, is_accepted))
         });
     let (table, ranking) = list.ranked_table();
-    let (judged, length) = place(table, ranking, rows.collect())?;
-    Ok(Outlook::of(judged, length))
+    let is_listed = |row| list.rank(row).is_some();
+    let ([earlier, fresh], length) = place(table, ranking, rows.collect(), is_listed)?;
+    Ok(Outlook::after_run(earlier, fresh, length))
 }
 
 /// The same for a run that has got through `rank`, and whose list cannot be opened yet.
@@ -91,8 +92,10 @@ pub fn outlook_of_run(products: Products, decisions: &CurrentDecisions) -> Resul
     let rows = verdicts
         .into_iter()
         .map(|(row, verdict)| (row, accepts(verdict)));
-    let (judged, length) = place(&products.table()?, &products.ranking()?, rows.collect())?;
-    Ok(Outlook::of(judged, length))
+    let table = products.table()?;
+    let ([earlier, fresh], length) =
+        place(&table, &products.ranking()?, rows.collect(), |_| false)?;
+    Ok(Outlook::after_run(earlier, fresh, length))
 }
 
 /// Cuts decisions into at most `most` groups, whose sizes differ by one at most.
@@ -109,7 +112,72 @@ fn points_of(judged: &[Judged], most: usize) -> impl Iterator<Item = Point> {
     })
 }
 
+/// An estimate from nothing but the share accepted of some earlier decisions, which are taken to come before all the
+/// listed rows. `fresh` and the estimate's depth go by rank. With no slope to go on, the likeliest curve is level.
+fn pooled_estimate(earlier: &[Judged], fresh: &[Judged], listed: u64) -> Estimate {
+    let count = earlier.len() as u64;
+    let to_depth = (count * HORIZON).min(count + listed);
+    let mut pooled = bands(&[], to_depth);
+    if let Some(middle) = pooled.iter_mut().find(|band| band.to >= count / 2) {
+        middle.judged = count;
+        middle.accepted = earlier.iter().filter(|row| row.is_accepted).count() as u64;
+    }
+    let depths = (1..=count).chain(fresh.iter().map(|row| count + row.depth));
+    let in_turn = earlier.iter().chain(fresh).zip(depths);
+    let in_turn = Vec::from_iter(in_turn.map(|(&row, depth)| Judged { depth, ..row }));
+    let mut estimate = Estimate::of(&Curve::fit(&pooled), &bands(&in_turn, to_depth));
+    estimate.to_depth -= count;
+    estimate
+}
+
 impl Outlook {
+    /// The outlook when some rows were judged `earlier` than the run that made the list, and the `fresh` ones since.
+    ///
+    /// The run has learned from the earlier decisions, so the rejected rows have sunk among listed rows that are far
+    /// better than they are. A curve through them would advise stopping much too soon. They are plotted, but the curve
+    /// is fitted to the fresh decisions alone. Until those are enough, the earlier ones give only their overall share.
+    pub fn after_run(mut earlier: Vec<Judged>, mut fresh: Vec<Judged>, length: u64) -> Self {
+        let mut outlook = Self::of([&earlier[..], &fresh].concat(), length);
+        earlier.retain(|row| (1..=length).contains(&row.depth));
+        if earlier.is_empty() || outlook.judged == length {
+            return outlook;
+        }
+        earlier.sort_unstable();
+        earlier.dedup_by_key(|row| row.depth);
+        fresh.retain(|row| (1..=length).contains(&row.depth));
+        fresh.sort_unstable();
+        for row in &mut fresh {
+            row.depth -= earlier.partition_point(|other| other.depth < row.depth) as u64;
+        }
+        fresh.dedup_by_key(|row| row.depth);
+        let listed = length - earlier.len() as u64;
+        let by_rank = Self::of(fresh.clone(), listed);
+        let worked = worked_through(&earlier);
+        outlook.fitted = by_rank.fitted;
+        outlook.estimate = by_rank.estimate;
+        if by_rank.estimate.is_some() || !fresh.is_empty() && worked.len() < FEWEST_DECISIONS {
+            outlook.advice = by_rank.advice;
+        } else if worked.len() >= FEWEST_DECISIONS {
+            let estimate = pooled_estimate(worked, &fresh, listed);
+            outlook.advice = advice::after_run(&estimate);
+            outlook.estimate = Some(estimate);
+        }
+        let ranks_above = Vec::from_iter(
+            earlier
+                .iter()
+                .zip(1..)
+                .map(|(row, place)| row.depth - place),
+        );
+        let depth_of = |rank: u64| rank + ranks_above.partition_point(|&above| above < rank) as u64;
+        for point in &mut outlook.fitted {
+            point.depth = depth_of(point.depth);
+        }
+        if let Some(estimate) = &mut outlook.estimate {
+            estimate.to_depth = depth_of(estimate.to_depth);
+        }
+        outlook
+    }
+
     /// The outlook for some decisions on a list of `length` rows, the judged ones included. A depth counts once, and
     /// only if the list has it.
     pub fn of(mut judged: Vec<Judged>, length: u64) -> Self {

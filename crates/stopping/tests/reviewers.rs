@@ -169,3 +169,39 @@ fn nothing_is_left_of_a_list_that_is_judged_to_its_end() {
     );
     assert_eq!(outlook.advice, "Every row of the list has been judged.");
 }
+
+/// A run has put the 700 accepted of 1,000 earlier rows first, and the rejected ones among the best listed rows.
+fn sunk_by_a_run() -> Vec<Judged> {
+    let row = |place: u64| Judged {
+        depth: place + place.saturating_sub(700),
+        is_accepted: place <= 700,
+    };
+    (1..=1000).map(row).collect()
+}
+
+#[test]
+fn rejections_that_a_run_has_sunk_do_not_condemn_the_rows_around_them() {
+    let outlook = Outlook::after_run(sunk_by_a_run(), Vec::new(), LENGTH);
+    let estimate = outlook.estimate.unwrap();
+    assert_eq!([estimate.rows_left, estimate.to_depth], [2000, 3000]);
+    assert!((1350..=1450).contains(&estimate.good_left), "{estimate:?}");
+    assert!(estimate.low < 700, "{estimate:?}");
+    assert!(
+        outlook
+            .advice
+            .contains("Judge the first 50 rows of this list")
+    );
+}
+
+#[test]
+fn decisions_since_a_run_give_the_estimate_that_they_would_alone() {
+    let by_rank = truth(7, 600, falling);
+    let by_depth = by_rank.iter().map(|&row| Judged {
+        depth: 700 + row.depth + (row.depth - 1).min(300),
+        ..row
+    });
+    let outlook = Outlook::after_run(sunk_by_a_run(), by_depth.collect(), LENGTH);
+    let mut alone = Outlook::of(by_rank, LENGTH).estimate.unwrap();
+    alone.to_depth += 1000;
+    assert_eq!((outlook.judged, outlook.estimate), (1600, Some(alone)));
+}
