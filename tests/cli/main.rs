@@ -34,6 +34,7 @@ mod sheets;
 mod support;
 mod survival;
 mod tables;
+mod team;
 mod terms;
 mod trends;
 mod updates;

@@ -10,15 +10,19 @@ use crate::placements::{last_line, mined};
 use crate::support::Scratch;
 
 /// It is killed when dropped.
-struct Server {
+pub struct Server {
     process: Child,
     address: String,
 }
 
 impl Server {
-    fn start(scratch: &Scratch) -> Self {
+    pub fn start(scratch: &Scratch) -> Self {
+        Self::start_with(scratch, "")
+    }
+
+    pub fn start_with(scratch: &Scratch, flags: &str) -> Self {
         let mut process = scratch
-            .command("review --port 0")
+            .command(format!("review --port 0 {flags}").trim())
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
@@ -43,6 +47,29 @@ impl Server {
         socket.write_all(request.as_bytes()).unwrap();
         socket.read_to_string(&mut answer).unwrap();
         answer["HTTP/1.1 ".len()..].into()
+    }
+
+    /// The status and the body of the answer to a route under `/api`. With a body of its own, the request is posted.
+    pub fn call(&self, route: &str, body: Option<Value>) -> (u16, String) {
+        let method = if body.is_some() { "POST" } else { "GET" };
+        let body = body.map_or(String::new(), |body| body.to_string());
+        let start = format!("{method} /api/{}", route.replace(' ', "+"));
+        let answer = self.request(
+            &start,
+            "Host: localhost\r\nContent-Type: application/json",
+            &body,
+        );
+        (
+            answer[..3].parse().unwrap(),
+            answer.split_once("\r\n\r\n").unwrap().1.into(),
+        )
+    }
+
+    #[track_caller]
+    pub fn json(&self, route: &str, body: Option<Value>) -> Value {
+        let (status, answer) = self.call(route, body);
+        assert_eq!(status, 200, "{answer}");
+        serde_json::from_str(&answer).unwrap()
     }
 
     fn accept(&self, phrase: &str, origin: &str) -> String {

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, ValueEnum};
 use medphrase_pipeline::Stage;
 
+use crate::agreement::ShowAgreement;
 use crate::flags::{WorkFlags, enum_parser};
 use crate::init::Init;
 use crate::learning::{Evaluate, Predict, Similar, Train};
@@ -72,7 +73,9 @@ pub(crate) enum Command {
         run: Box<RunFlags>,
     },
     /// Judge the list on a local web page
-    #[command(after_help = "Example:\n  medphrase review --work work")]
+    #[command(
+        after_help = "Examples:\n  medphrase review --work work\n  medphrase review --opinions 2 --opinions-share 20% --reviewer curator1"
+    )]
     Review(Review),
     /// Write sheets for reviewers, or the terms that they accepted
     #[command(
@@ -80,8 +83,13 @@ pub(crate) enum Command {
     )]
     Export(Box<Export>),
     /// Read reviewers' decisions back from their sheets
-    #[command(after_help = "Example:\n  medphrase import sheet-1.xlsx --reviewer curator1")]
+    #[command(
+        after_help = "Examples:\n  medphrase import sheet-1.xlsx --reviewer curator1\n  medphrase import sheet-1.xlsx sheet-2.xlsx --opinions 2"
+    )]
     Import(Import),
+    /// Show how well the reviewers agree, and what they dispute
+    #[command(after_help = "Example:\n  medphrase agreement --work work")]
+    Agreement(ShowAgreement),
     /// List the terms of a topic, from a search's records alone
     #[command(
         after_help = "Examples:\n  medphrase terms search.ris --report terms.html > terms.tsv\n  medphrase terms search.ris --top 20 --format query"
@@ -216,6 +224,9 @@ impl Command {
 
     /// Whether it prints JSON that must reach a pipe or a file unchanged.
     pub fn prints_json(&self) -> bool {
+        if let Self::Agreement(agreement) = self {
+            return agreement.json;
+        }
         matches!(
             self,
             Self::Documents { .. }

@@ -77,6 +77,7 @@ pub(crate) fn execute(command: Command, output: &mut impl Write) -> Result<(), F
         Command::Review(review) => review.execute(output)?,
         Command::Export(export) => export.execute(output)?,
         Command::Import(import) => import.execute(output)?,
+        Command::Agreement(agreement) => agreement.execute(output)?,
         Command::Terms(terms) => terms.execute(output)?,
         Command::Trends(trends) => trends.execute(output)?,
         Command::Similar(similar) => similar.execute(output)?,

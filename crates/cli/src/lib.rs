@@ -13,6 +13,7 @@
 //!
 //! The crate computes nothing itself, so a command costs what the library call behind it does.
 
+mod agreement;
 mod allocator;
 mod arguments;
 mod dispatch;

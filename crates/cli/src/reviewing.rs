@@ -1,12 +1,13 @@
 //! The flags of `review`, `export` and `import`, and the calls that they make on a work folder's [`Desk`].
 
 use std::io::Write;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU8, NonZeroUsize};
 use std::path::PathBuf;
 
 use clap::Args;
+use medphrase_decisions::Share;
 use medphrase_exports::{Desk, FirstId, Format};
-use medphrase_pipeline::{Observer, counted};
+use medphrase_pipeline::{Filter, Observer, counted, thousands};
 use medphrase_review::Server;
 
 use crate::failure::{Failure, UsageError};
@@ -18,7 +19,7 @@ use crate::signals;
 /// The port that is tried first. If it is taken, the system picks a free one.
 const DEFAULT_PORT: u16 = 8642;
 
-fn open_desk(work_flags: WorkFlags) -> Result<Desk, Failure> {
+pub(crate) fn open_desk(work_flags: WorkFlags) -> Result<Desk, Failure> {
     let desk = Desk::open(&work_flags.folder()?)?;
     if desk.lacks_decisions_file() {
         Progress::new().warn(&format!(
@@ -47,6 +48,26 @@ impl Reviewer {
 }
 
 #[derive(Args)]
+struct Team {
+    /// How many reviewers must vote on a phrase; later commands remember it [default: 1]
+    #[arg(long, value_name = "N")]
+    opinions: Option<NonZeroU8>,
+    /// Ask for that many on only this share of the phrases, such as 0.2 or 20%
+    #[arg(long, value_name = "SHARE")]
+    opinions_share: Option<Share>,
+}
+
+impl Team {
+    /// Records the flags in the file of decisions, if any were given.
+    fn record(&self, desk: &Desk, reviewer: &str) -> Result<(), Failure> {
+        if self.opinions.is_some() || self.opinions_share.is_some() {
+            desk.ask_for_opinions(self.opinions, self.opinions_share, reviewer)?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Args)]
 pub(crate) struct Review {
     #[command(flatten)]
     work_flags: WorkFlags,
@@ -55,6 +76,8 @@ pub(crate) struct Review {
     port: Option<u16>,
     #[command(flatten)]
     reviewer: Reviewer,
+    #[command(flatten)]
+    team: Team,
 }
 
 impl Review {
@@ -65,14 +88,20 @@ impl Review {
             || Server::bind(DEFAULT_PORT).or_else(|_| Server::bind(0)),
             Server::bind,
         )?;
+        let reviewer = self.reviewer.name();
+        self.team.record(&desk, &reviewer)?;
+        let opinions = desk.open_list()?.decisions()?.current().opinions();
         writeln!(output, "Review at {}", server.url())?;
+        if opinions.are_several() {
+            writeln!(output, "As was asked, {opinions}.")?;
+        }
         writeln!(
             output,
             "Each decision is saved at once in {}. Ctrl-C stops.",
             desk.decisions_path().display()
         )?;
         output.flush()?;
-        Ok(server.serve(desk, self.reviewer.name())?)
+        Ok(server.serve(desk, reviewer)?)
     }
 }
 
@@ -98,6 +127,12 @@ pub(crate) struct Export {
     /// Replace FILE even if it is not an earlier export, or holds work that was not imported
     #[arg(long)]
     force: bool,
+    /// Leave out of a sheet the phrases that this reviewer has voted on or set aside
+    #[arg(long, value_name = "NAME")]
+    reviewer: Option<String>,
+    /// Write a sheet of the disputed phrases with their votes, in which to settle them
+    #[arg(long)]
+    disputes: bool,
     #[command(flatten)]
     filters: Filters,
 }
@@ -115,14 +150,35 @@ impl Export {
         if self.first_id.is_some() && !format.mints_ids() {
             return Err(UsageError::FirstIdWithoutIds.into());
         }
+        for (flag, is_given) in [
+            ("--reviewer", self.reviewer.is_some()),
+            ("--disputes", self.disputes),
+        ] {
+            if is_given && !is_sheet {
+                return Err(UsageError::Inapplicable {
+                    flag,
+                    condition: "a sheet",
+                }
+                .into());
+            }
+        }
         let mut export = medphrase_exports::Export::new(format, self.output);
         export.filter = self.filters.into();
         export.top = self.top;
         export.batches = self.batches;
         export.first_id = self.first_id;
         export.force = self.force;
+        export.reviewer = self.reviewer.map(|name| {
+            Reviewer {
+                reviewer: Some(name),
+            }
+            .name()
+        });
+        export.disputes = self.disputes;
         signals::discard_unfinished_on_signal()?;
-        for written in open_desk(self.work_flags)?.export(&export)? {
+        let desk = open_desk(self.work_flags)?;
+        warn_of_undated_records(&desk, &export.filter)?;
+        for written in desk.export(&export)? {
             let noun = match format {
                 Format::Sssom => "mapping",
                 _ if is_sheet => "phrase",
@@ -146,6 +202,21 @@ impl Export {
     }
 }
 
+fn warn_of_undated_records(desk: &Desk, filter: &Filter) -> Result<(), Failure> {
+    if filter.from_year.or(filter.to_year).is_some()
+        && !filter.undated
+        && let [undated, records] = desk.open_list()?.list.undated_records()
+        && undated > 0
+    {
+        Progress::new().warn(&format!(
+            "the filter of years passes over {} of {}, for having no year; --undated keeps their phrases",
+            thousands(undated),
+            counted(records, "record")
+        ));
+    }
+    Ok(())
+}
+
 #[derive(Args)]
 pub(crate) struct Import {
     /// Sheets that reviewers have filled in: xlsx, CSV, TSV or JSON Lines
@@ -158,14 +229,18 @@ pub(crate) struct Import {
     /// Let a sheet replace the earlier decisions that it conflicts with
     #[arg(long)]
     overrule: bool,
+    #[command(flatten)]
+    team: Team,
 }
 
 impl Import {
     pub fn execute(self, output: &mut impl Write) -> Result<(), Failure> {
         let desk = open_desk(self.work_flags)?;
         let reviewer = self.reviewer.name();
+        self.team.record(&desk, &reviewer)?;
         let progress = Progress::new();
         let mut unread = None;
+        let mut has_votes = false;
         for sheet in self.sheets {
             let imported = desk.import(&sheet, &reviewer, self.overrule)?;
             let name = sheet.display();
@@ -192,9 +267,19 @@ impl Import {
             if conflicts > 0 && !self.overrule {
                 writeln!(output, "Earlier decisions stand; --overrule replaces them.")?;
             }
+            has_votes |= imported.has_votes;
             if unreadable > 0 && imported.added + imported.unchanged + conflicts == 0 {
                 unread = Some(sheet);
             }
+        }
+        if has_votes {
+            let agreement = desk.agreement()?;
+            writeln!(
+                output,
+                "Lacking votes: {}. Disputed: {}. `medphrase agreement` says more.",
+                counted(agreement.pending as u64, "phrase"),
+                counted(agreement.disputed.len() as u64, "phrase")
+            )?;
         }
         unread.map_or(Ok(()), |sheet| Err(Failure::NothingRead(sheet)))
     }

@@ -9,11 +9,12 @@ use medphrase_io::inert_cell;
 use medphrase_store::{IoContext, sync_folder_of};
 
 use crate::decision::PARENT_SEPARATOR;
-use crate::header::{COLUMN_COUNT, LONG_COLUMN_COUNT, LONG_HEADER};
+use crate::header::{COLUMNS, WIDTHS, header_of};
 use crate::minted::MINTED;
-use crate::{Decision, Error, MintedId};
+use crate::opinions::{EVERY_PHRASE, TEAM};
+use crate::{Decision, Error, MintedId, OpinionsAsked};
 
-type Cells = [String; LONG_COLUMN_COUNT];
+type Cells = [String; COLUMNS.len()];
 
 /// The sole right to add to the file, until it is used or dropped.
 pub struct Appender {
@@ -23,8 +24,8 @@ pub struct Appender {
     /// What must come before the first new line: a header, a line end or the mark of a torn line. `None` if the
     /// file's columns or encoding were changed, so that new lines would not fit it.
     pub(crate) preamble: Option<String>,
-    /// Whether the long header holds at the end of the file.
-    pub(crate) has_long_header: bool,
+    /// How many columns the header has that holds at the end of the file.
+    pub(crate) width: usize,
 }
 
 fn cells_of_decision(decision: &Decision) -> Cells {
@@ -42,6 +43,8 @@ fn cells_of_decision(decision: &Decision) -> Cells {
         inert_cell(&decision.concept),
         inert_cell(&parents.join(PARENT_SEPARATOR)),
         inert_cell(&decision.label),
+        String::new(),
+        decision.role.to_cell(),
     ]
 }
 
@@ -57,7 +60,21 @@ fn cells_of_minted(minted: &MintedId) -> Cells {
         String::new(),
         String::new(),
         inert_cell(&minted.label),
+        String::new(),
+        String::new(),
     ]
+}
+
+fn cells_of_asked(asked: &OpinionsAsked) -> Cells {
+    let mut cells = Cells::default();
+    let [phrase, word, _, reviewer, time, .., share, count] = &mut cells;
+    *phrase = EVERY_PHRASE.into();
+    *word = TEAM.into();
+    *reviewer = inert_cell(&asked.reviewer);
+    *time = format!("{:.6}", asked.time);
+    *share = asked.opinions.share.to_string();
+    *count = asked.opinions.count.to_string();
+    cells
 }
 
 impl Appender {
@@ -67,27 +84,32 @@ impl Appender {
     }
 
     /// Adds decisions and minted ids, all or none.
-    pub fn append_with_ids(
-        mut self,
-        decisions: &[Decision],
-        minted: &[MintedId],
-    ) -> Result<(), Error> {
+    pub fn append_with_ids(self, decisions: &[Decision], minted: &[MintedId]) -> Result<(), Error> {
+        let lines = decisions.iter().map(cells_of_decision);
+        self.write(lines.chain(minted.iter().map(cells_of_minted)))
+    }
+
+    /// Adds the line that sets the number of opinions.
+    pub fn ask(self, asked: &OpinionsAsked) -> Result<(), Error> {
+        self.write([cells_of_asked(asked)].into_iter())
+    }
+
+    fn write(mut self, lines: impl Iterator<Item = Cells>) -> Result<(), Error> {
+        let mut lines = lines.peekable();
         let is_new_file = self.length == 0;
-        if decisions.is_empty() && minted.is_empty() && !is_new_file {
+        if lines.peek().is_none() && !is_new_file {
             return Ok(());
         }
         let mut text = self
             .preamble
             .ok_or_else(|| Error::Rearranged(self.path.clone()))?;
-        let mut is_long = self.has_long_header;
-        let lines = decisions.iter().map(cells_of_decision);
-        for cells in lines.chain(minted.iter().map(cells_of_minted)) {
-            if !is_long && cells[COLUMN_COUNT..].iter().any(|cell| !cell.is_empty()) {
-                text.extend([LONG_HEADER, "\n"]);
-                is_long = true;
+        for cells in lines {
+            let holds_line = |&width: &usize| cells[width..].iter().all(String::is_empty);
+            if !holds_line(&self.width) {
+                self.width = WIDTHS.into_iter().find(holds_line).unwrap_or(cells.len());
+                text.extend([&header_of(self.width), "\n"]);
             }
-            let width = if is_long { cells.len() } else { COLUMN_COUNT };
-            text.extend([&cells[..width].join("\t"), "\n"]);
+            text.extend([&cells[..self.width].join("\t"), "\n"]);
         }
         let written = self
             .file

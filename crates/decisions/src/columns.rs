@@ -6,7 +6,7 @@ use medphrase_io::revived_cell;
 use medphrase_table::Row;
 
 use crate::decision::parents_in;
-use crate::{Decision, Verdict};
+use crate::{Decision, Role, Verdict};
 
 /// Where the parts of a decision are, in the file or in a sheet that came back.
 #[derive(Debug)]
@@ -22,6 +22,8 @@ pub struct Columns {
     concept: Option<usize>,
     /// Only a sheet has it. Its `concept` is then what was proposed, and not what the reviewer chose.
     relation: Option<usize>,
+    /// Only a sheet has it, and only a sheet of disputes fills it in.
+    votes: Option<usize>,
 }
 
 /// A cell's text, with single spaces between its words.
@@ -50,6 +52,7 @@ impl Columns {
             parents: header.column(&["parents"]),
             concept: header.column(&["concept"]),
             relation: header.column(&["relation"]),
+            votes: header.column(&["disputed_votes"]),
         })
     }
 
@@ -135,6 +138,11 @@ impl Columns {
             label: cell(self.label),
             parents: parents_in(&cell(self.parents)),
             concept: cell(self.concept.filter(|_| self.relation.is_none())),
+            role: if row.cell(self.votes).is_empty() {
+                Role::Sole
+            } else {
+                Role::Settlement
+            },
             ..Decision::new(phrase, verdict)
         }))
     }

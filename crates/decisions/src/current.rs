@@ -1,175 +1,204 @@
-//! Works out which of the file's decisions are in force, for the ranker, the list and the review page.
-//!
-//! The lines on one key form a stack: a verdict is pushed, an `undo` pops, and the top is in force.
-//!
-//! ```text
-//! 09:00  accept      in force: accept
-//! 09:05  malformed   in force: malformed
-//! 09:06  undo        in force: accept
-//! ```
+//! Sorts the file's lines by phrase, and tells the ranker, the list and the review page which decisions are in force.
 
 use std::collections::BTreeMap;
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{Decision, Verdict};
+use crate::{Ballot, Decision, Opinions, OpinionsAsked, Role, Status, Update, Verdict};
 
-/// The decisions in force, by the key that a phrase shares with its variants.
+/// The [`Ballot`] on each phrase, by the key that a phrase shares with its variants.
 ///
-/// Decisions apply in the order of their times, and a repeated line counts once, so files can be joined in any order.
+/// Lines apply in the order of their times, and a repeated line counts once, so files can be joined in any order.
+/// A phrase that lacks votes or is disputed has no decision in force, so nothing is trained on it or exported.
 #[derive(Debug, Default)]
 pub struct CurrentDecisions {
-    histories: BTreeMap<String, History>,
-    /// How many keys have each verdict.
-    counts: [usize; Verdict::ALL.len()],
+    ballots: BTreeMap<String, Ballot>,
+    /// Each time that the number of opinions was set, oldest first.
+    asked: Vec<OpinionsAsked>,
+    counts: Counts,
 }
 
-/// All the lines on one key.
+/// How many keys have each verdict in force, and each status.
 #[derive(Debug, Default)]
-struct History {
-    /// Its distinct lines, in the order of their times.
-    lines: Vec<Decision>,
-    /// The positions among them of the decisions that were not withdrawn. The last is in force.
-    unwithdrawn: Vec<usize>,
+struct Counts {
+    by_verdict: [usize; Verdict::ALL.len()],
+    by_status: [usize; Status::Decided as usize + 1],
 }
 
-/// Whether two phrases differ at most in case, punctuation and the `s` of plurals.
-fn is_spelt_alike(one: &str, other: &str) -> bool {
-    let letters = |phrase: &str| {
-        let words = phrase.split(|mark: char| !mark.is_alphanumeric());
-        String::from_iter(words.map(|word| word.trim_end_matches('s').to_lowercase()))
-    };
-    letters(one) == letters(other)
+impl Counts {
+    fn change(&mut self, ballot: &Ballot, change: fn(&mut usize)) {
+        if ballot.status() != Status::Open {
+            change(&mut self.by_status[ballot.status() as usize]);
+        }
+        if let Some(decision) = ballot.decision() {
+            change(&mut self.by_verdict[decision.verdict as usize]);
+        }
+    }
+
+    /// Counts a ballot's votes again, after `alter` has changed it.
+    fn recount(
+        &mut self,
+        ballot: &mut Ballot,
+        asked: &[OpinionsAsked],
+        alter: impl FnOnce(&mut Ballot),
+    ) {
+        self.change(ballot, |count| *count -= 1);
+        alter(ballot);
+        ballot.count_votes(asked);
+        self.change(ballot, |count| *count += 1);
+    }
 }
 
-impl History {
-    fn current(&self) -> Option<&Decision> {
-        Some(&self.lines[*self.unwithdrawn.last()?])
-    }
-
-    fn insert(&mut self, decision: Decision) {
-        let position = self
-            .lines
-            .partition_point(|line| line.time <= decision.time);
-        let earlier = self.lines[..position].iter().rev();
-        if earlier
-            .take_while(|line| line.time == decision.time)
-            .any(|line| *line == decision)
-        {
-            return;
-        }
-        // A line that comes late changes what each `undo` after it withdraws, so all are applied again.
-        let first_to_apply = if position == self.lines.len() {
-            position
-        } else {
-            0
-        };
-        if first_to_apply == 0 {
-            self.unwithdrawn.clear();
-        }
-        // Nearly every key has only one line, so the first reserves room for one and not for the usual four.
-        self.lines.reserve_exact(usize::from(self.lines.is_empty()));
-        self.lines.insert(position, decision);
-        for (position, line) in self.lines.iter().enumerate().skip(first_to_apply) {
-            if line.verdict == Verdict::Undo {
-                // Spellings that had keys of their own when the line was written may share one now.
-                let is_meant =
-                    |&earlier: &usize| is_spelt_alike(&self.lines[earlier].phrase, &line.phrase);
-                match self.unwithdrawn.iter().rposition(is_meant) {
-                    Some(place) => Some(self.unwithdrawn.remove(place)),
-                    None => self.unwithdrawn.pop(),
-                };
-            } else {
-                self.unwithdrawn.push(position);
-            }
-        }
-    }
+/// Now, or just after `last` if some clock was ahead.
+fn time_after(last: Option<Timestamp>) -> Timestamp {
+    last.and_then(|last| last.checked_add(SignedDuration::from_millis(1)).ok())
+        .unwrap_or_default()
+        .max(Timestamp::now())
 }
 
 impl CurrentDecisions {
-    /// Applies the lines of a file. `key_of` gives the key that a phrase shares with its variants.
-    pub fn new(decisions: &[Decision], mut key_of: impl FnMut(&str) -> String) -> Self {
+    /// Applies some decisions. `key_of` gives the key that a phrase shares with its variants.
+    pub fn new(decisions: &[Decision], key_of: impl FnMut(&str) -> String) -> Self {
+        Self::of_file(
+            Update {
+                decisions: decisions.to_vec(),
+                ..Update::default()
+            },
+            key_of,
+        )
+    }
+
+    /// Applies all the lines of a file.
+    pub fn of_file(lines: Update, mut key_of: impl FnMut(&str) -> String) -> Self {
         let mut current = Self::default();
-        decisions
-            .iter()
-            .for_each(|decision| current.insert(key_of(&decision.phrase), decision.clone()));
+        current.ask(lines.asked);
+        for decision in lines.decisions {
+            current.insert(key_of(&decision.phrase), decision);
+        }
         current
     }
 
-    /// Applies one more line of the file, whatever its time.
+    /// Applies one more decision, whatever its time.
     pub fn insert(&mut self, key: String, decision: Decision) {
-        let history = self.histories.entry(key).or_default();
-        if let Some(before) = history.current() {
-            self.counts[before.verdict as usize] -= 1;
+        let ballot = self.ballots.entry(key).or_default();
+        self.counts
+            .recount(ballot, &self.asked, |ballot| ballot.insert(decision));
+    }
+
+    /// Applies lines that set the number of opinions, whatever their times.
+    pub fn ask(&mut self, asked: Vec<OpinionsAsked>) {
+        if asked.is_empty() {
+            return;
         }
-        history.insert(decision);
-        if let Some(after) = history.current() {
-            self.counts[after.verdict as usize] += 1;
+        self.asked.extend(asked);
+        self.asked.sort_by_key(|asked| asked.time);
+        for ballot in self.ballots.values_mut() {
+            self.counts.recount(ballot, &self.asked, |_| ());
         }
     }
 
-    /// The time to give a new decision on a key: now, or just after the key's last line if some clock was ahead.
+    /// The opinions that were last asked for, if any ever were.
+    pub fn opinions_asked(&self) -> Option<Opinions> {
+        self.asked.last().map(|asked| asked.opinions)
+    }
+
+    /// The opinions that new decisions are made under.
+    pub fn opinions(&self) -> Opinions {
+        self.opinions_asked().unwrap_or_default()
+    }
+
+    /// The line that asks for other opinions. It is dated after every line that was read.
+    pub fn asking_for(&self, opinions: Opinions, reviewer: &str) -> OpinionsAsked {
+        let times = self.all_lines().map(|line| line.time);
+        let last = times.chain(self.asked.last().map(|asked| asked.time)).max();
+        OpinionsAsked {
+            opinions,
+            reviewer: reviewer.into(),
+            time: time_after(last),
+        }
+    }
+
+    /// The role of a reviewer's own opinion on a key. A dispute outlasts a return to one opinion, so it takes votes.
+    pub fn role_for(&self, key: &str) -> Role {
+        let opinions = self.opinions();
+        match self.ballot(key).status() {
+            Status::Disputed => Role::Vote(opinions.wanted_for(key)),
+            _ => opinions.role_for(key),
+        }
+    }
+
+    /// How many more reviewers should judge a key.
+    pub fn votes_lacking(&self, key: &str) -> usize {
+        let ballot = self.ballot(key);
+        match ballot.status() {
+            Status::Open => self.opinions().wanted_for(key).get().into(),
+            _ => ballot.votes_lacking().unwrap_or(0),
+        }
+    }
+
+    /// The time to give a new decision on a key, which is after the lines that it builds on.
     pub fn next_time(&self, key: &str) -> Timestamp {
-        let just_after =
-            |last: &Decision| last.time.checked_add(SignedDuration::from_millis(1)).ok();
-        self.lines(key)
-            .last()
-            .and_then(just_after)
-            .unwrap_or_default()
-            .max(Timestamp::now())
+        let last = self.lines(key).last().map(|line| line.time);
+        time_after(last.max(self.asked.last().map(|asked| asked.time)))
+    }
+
+    /// The lines on a key, of which there may be none.
+    pub fn ballot(&self, key: &str) -> &Ballot {
+        static BLANK: Ballot = Ballot::BLANK;
+        self.ballots.get(key).unwrap_or(&BLANK)
+    }
+
+    /// Each key that has lines, with them, in alphabetical order.
+    pub fn ballots(&self) -> impl Iterator<Item = (&str, &Ballot)> {
+        self.ballots
+            .iter()
+            .map(|(key, ballot)| (key.as_str(), ballot))
     }
 
     /// The decision in force for a key.
     pub fn get(&self, key: &str) -> Option<&Decision> {
-        self.histories.get(key)?.current()
+        self.ballot(key).decision()
     }
 
     /// Every line on a key, oldest first, with those that were withdrawn or overruled.
     pub fn lines(&self, key: &str) -> &[Decision] {
-        self.histories
-            .get(key)
-            .map_or(&[], |history| &history.lines)
+        self.ballot(key).lines()
     }
 
     /// Every line on every key.
     pub fn all_lines(&self) -> impl Iterator<Item = &Decision> {
-        self.histories.values().flat_map(|history| &history.lines)
+        self.ballots.values().flat_map(Ballot::lines)
     }
 
     /// When a key got the verdict that it has now. Repeating the verdict does not move this time.
     pub fn since(&self, key: &str) -> Option<Timestamp> {
-        let history = self.histories.get(key)?;
-        let verdict = history.current()?.verdict;
-        let newest_first = history
-            .unwithdrawn
-            .iter()
-            .rev()
-            .map(|&position| &history.lines[position]);
-        Some(
-            newest_first
-                .take_while(|line| line.verdict == verdict)
-                .last()?
-                .time,
-        )
+        self.ballot(key).since()
     }
 
-    /// Each decision that a later one has overruled and nobody has withdrawn, with the one in force.
+    /// Each decision that a later one has overruled for no other reason than being later, with that one.
     pub fn overruled(&self) -> impl Iterator<Item = (&Decision, &Decision)> {
-        self.histories.values().flat_map(|history| {
-            let earlier = history.unwithdrawn.iter().rev().skip(1);
-            earlier.filter_map(|&position| Some((&history.lines[position], history.current()?)))
+        self.ballots.values().flat_map(|ballot| {
+            let in_force = ballot
+                .decision()
+                .filter(|decision| decision.role == Role::Sole);
+            let earlier = ballot.judgements().rev().skip(1);
+            earlier.filter_map(move |line| Some((line, in_force?)))
         })
     }
 
-    /// How many keys have a verdict.
+    /// How many keys have a verdict in force.
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.counts[verdict as usize]
+        self.counts.by_verdict[verdict as usize]
     }
 
-    /// Each judged key with its decision, in alphabetical order.
+    /// How many keys are pending, disputed or decided. Open ones are not counted.
+    pub fn count_with(&self, status: Status) -> usize {
+        self.counts.by_status[status as usize]
+    }
+
+    /// Each key that has a decision in force with that decision, in alphabetical order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Decision)> {
-        self.histories
-            .iter()
-            .filter_map(|(key, history)| Some((key.as_str(), history.current()?)))
+        self.ballots()
+            .filter_map(|(key, ballot)| Some((key, ballot.decision()?)))
     }
 }

@@ -1,9 +1,11 @@
 //! One reviewer's decision on one phrase, as the page, a returned sheet or a line of the file gives it.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::Verdict;
+use crate::{Role, Verdict};
 
 /// The parent of a term that a reviewer wants under no known concept. It is the root of every OWL ontology. Without
 /// it, a term with no parents would get the proposed one.
@@ -34,6 +36,14 @@ pub struct Decision {
     pub parents: Vec<String>,
     /// The id of the concept that a synonym names. Lines of the first release have only `synonym_of`.
     pub concept: String,
+    /// What it counts as beside other reviewers' decisions.
+    #[serde(skip)]
+    pub role: Role,
+}
+
+/// What tells one reviewer from another: their name, whatever its letter case.
+pub fn reviewer_key(name: &str) -> String {
+    name.to_lowercase()
 }
 
 /// The parents in a cell.
@@ -55,6 +65,7 @@ impl Decision {
             label: String::new(),
             parents: Vec::new(),
             concept: String::new(),
+            role: Role::Sole,
         }
     }
 
@@ -76,5 +87,33 @@ impl Decision {
         }
         let terms = [self, other].map(|decision| decision.synonym_of.to_lowercase());
         self.verdict != other.verdict || terms[0] != terms[1] && !terms.contains(&String::new())
+    }
+
+    /// Whether two votes make a dispute. Other labels or parents do, since neither vote is a correction of the other.
+    pub(crate) fn differs_as_vote_from(&self, other: &Self) -> bool {
+        let labels = [self, other].map(|vote| vote.label.to_lowercase());
+        let parents = [self, other].map(|vote| BTreeSet::from_iter(&vote.parents));
+        self.is_at_odds_with(other)
+            || labels[0] != labels[1] && !labels.contains(&String::new())
+            || parents[0] != parents[1] && !parents.contains(&BTreeSet::new())
+    }
+
+    /// Takes from a decision that agrees with it the label, the parents or the concept that it leaves open.
+    pub fn fill_in_from(&mut self, other: &Self) {
+        if self.label.is_empty() {
+            self.label.clone_from(&other.label);
+        }
+        if self.parents.is_empty() {
+            self.parents.clone_from(&other.parents);
+        }
+        if self.concept_or_name().is_empty() {
+            self.synonym_of.clone_from(&other.synonym_of);
+            self.concept.clone_from(&other.concept);
+        }
+    }
+
+    /// Whether a reviewer made it. See [`reviewer_key`].
+    pub fn is_by(&self, reviewer: &str) -> bool {
+        self.reviewer == reviewer || reviewer_key(&self.reviewer) == reviewer_key(reviewer)
     }
 }

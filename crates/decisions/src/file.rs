@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use medphrase_store::{IoContext, sync_folder_of};
 
-use crate::header::HEADER;
+use crate::header::{HEADER, SHORT_WIDTH};
 use crate::parser::{Opening, Parser};
 use crate::{Appender, Decision, Error, Update, rearranged, torn};
 
@@ -135,7 +135,7 @@ impl DecisionsFile {
                 file,
                 length: self.bytes.len() as u64,
                 preamble,
-                has_long_header: self.parser.as_deref().is_some_and(Parser::has_long_header),
+                width: self.parser.as_deref().map_or(SHORT_WIDTH, Parser::width),
             },
             update,
         ))

@@ -2,8 +2,9 @@
 //!
 //! A [`Decision`] names its phrase as it was written, so it outlasts any change of rank, profile or word rule. [`read`]
 //! reads the whole file, while a [`DecisionsFile`] follows it as it grows and adds to it. A later line may overrule or
-//! withdraw an earlier one, and [`CurrentDecisions`] tells which are in force. The file also keeps each [`MintedId`]
-//! that an export gave to a term.
+//! withdraw an earlier one, and [`CurrentDecisions`] tells which are in force. Where a team has asked for several
+//! [`Opinions`], decisions are votes in a phrase's [`Ballot`], and [`Agreement`] compares them. The file also keeps each
+//! [`MintedId`] that an export gave to a term.
 //!
 //! ```
 //! use medphrase_decisions::{CurrentDecisions, Decision, DecisionsFile, Verdict};
@@ -27,7 +28,9 @@
 //!
 //! Reading takes under a microsecond a line, and the file is held in memory. Each append syncs the file to disk.
 
+mod agreement;
 mod appender;
+mod ballot;
 mod cells;
 mod columns;
 mod current;
@@ -36,19 +39,27 @@ mod error;
 mod file;
 mod header;
 mod minted;
+mod opinions;
 mod parser;
 mod rearranged;
+mod role;
 mod row;
 mod torn;
+mod update;
 mod verdict;
 
+pub use agreement::{Agreement, KappaMethod};
 pub use appender::Appender;
+pub use ballot::{Ballot, Status};
 pub use columns::Columns;
 pub use current::CurrentDecisions;
-pub use decision::{Decision, NO_PARENT};
+pub use decision::{Decision, NO_PARENT, reviewer_key};
 pub use error::Error;
 pub use file::{DecisionsFile, create, has_our_header, read};
-pub use minted::{MintedId, Update};
+pub use minted::MintedId;
+pub use opinions::{NotAShare, Opinions, OpinionsAsked, Share};
+pub use role::Role;
+pub use update::Update;
 pub use verdict::Verdict;
 
 /// The name that [`CurrentDecisions`] had in 0.1.

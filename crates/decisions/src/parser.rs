@@ -10,9 +10,10 @@ use medphrase_table::Row;
 
 use crate::cells::{line_end, line_number, row_at, unpadded};
 use crate::decision::parents_in;
-use crate::header::{COLUMN_COUNT, HEADER, LONG_COLUMN_COUNT, LONG_HEADER};
-use crate::minted::{Line, MINTED};
+use crate::header::{COLUMNS, HEADER, is_torn_header};
+use crate::minted::MINTED;
 use crate::row::{CUT_SHORT, RowReader, could_be_cut_short};
+use crate::update::Line;
 use crate::{Columns, Decision, Error, MintedId, Update, Verdict, torn};
 
 /// The header must be among this many lines that are not blank.
@@ -38,11 +39,11 @@ impl Opening {
             let end = line_end(bytes, start);
             let line = &bytes[start..end];
             let text = String::from_utf8_lossy(line);
-            let is_torn_header =
+            let is_torn =
                 end == bytes.len() && text.len() < HEADER.len() && HEADER.starts_with(&*text);
             let is_abandoned = torn::is_abandoned(line) && HEADER.starts_with(without_tear(&text));
             start = end + 1;
-            if is_torn_header || is_abandoned || unpadded(&text).is_empty() {
+            if is_torn || is_abandoned || unpadded(&text).is_empty() {
                 continue;
             }
             let cut_at = |separator| Row::new(0, text.split(separator).map(String::from).collect());
@@ -93,9 +94,9 @@ impl Parser {
         matches!(bytes.get(self.offset), None | Some(b'\n' | b'\r'))
     }
 
-    /// Whether the long header holds where it has stopped.
-    pub fn has_long_header(&self) -> bool {
-        self.rows.has_long_header
+    /// How many columns the header has that holds where it has stopped.
+    pub fn width(&self) -> usize {
+        self.rows.width
     }
 
     /// What must be written after `bytes`, which it has read, before another line can follow.
@@ -119,7 +120,7 @@ impl Parser {
             let start = self.offset + 1;
             let end = line_end(bytes, start);
             let line = &bytes[start..end];
-            if end == bytes.len() && (torn::is_torn(line) || is_torn_long_header(line)) {
+            if end == bytes.len() && (torn::is_torn(line) || is_torn_header(line)) {
                 break;
             }
             self.offset = match self.read_plain(line, is_wanted) {
@@ -129,7 +130,7 @@ impl Parser {
                 }
                 Some(PlainLine::Unwanted) => end,
                 None if line.is_empty()
-                    || torn::is_abandoned(line)
+                    || torn::is_abandoned(line) && !self.rows.is_whole(line)
                     || is_header_after_zeros(line) =>
                 {
                     end
@@ -168,12 +169,8 @@ impl Parser {
             return None;
         }
         let text = str::from_utf8(line).ok()?;
-        let mut cells = [""; LONG_COLUMN_COUNT];
-        let width = if self.has_long_header() {
-            LONG_COLUMN_COUNT
-        } else {
-            COLUMN_COUNT
-        };
+        let mut cells = [""; COLUMNS.len()];
+        let width = self.width();
         let mut start = 0;
         for (column, end) in memchr::memchr_iter(b'\t', line)
             .chain([line.len()])
@@ -193,6 +190,8 @@ impl Parser {
             concept,
             parents,
             label,
+            _,
+            opinions,
         ] = cells;
         let verdict = Verdict::ALL.into_iter().find(|known| known.name() == word);
         // A label after the id shows that the id is whole.
@@ -201,6 +200,7 @@ impl Parser {
             return None;
         }
         let time = self.rows.read_time(time)?;
+        let role = self.rows.role_of(opinions, time)?;
         if !is_wanted(phrase) {
             return Some(PlainLine::Unwanted);
         }
@@ -217,6 +217,7 @@ impl Parser {
                 label,
                 parents: parents_in(&tidied(parents)),
                 concept: tidied(concept),
+                role,
             }),
             None => Line::Minted(MintedId {
                 phrase,
@@ -226,12 +227,6 @@ impl Parser {
             }),
         }))
     }
-}
-
-/// Whether a last line is the start of the long header, and not a whole header of either length.
-fn is_torn_long_header(line: &[u8]) -> bool {
-    LONG_HEADER.as_bytes().starts_with(line)
-        && ![HEADER.len(), LONG_HEADER.len()].contains(&line.len())
 }
 
 /// Whether another copy of the file was joined to a torn line that ends in zeros.

@@ -19,10 +19,12 @@ pub enum Verdict {
     Synonym,
     /// The phrase's latest decision is withdrawn.
     Undo,
+    /// The reviewer cannot tell, and sets it aside. This is no vote.
+    Unsure,
 }
 
 impl Verdict {
-    /// The verdicts that judge a phrase, which is all but [`Undo`](Self::Undo).
+    /// The verdicts that judge a phrase, which is all but [`Undo`](Self::Undo) and [`Unsure`](Self::Unsure).
     pub const JUDGEMENTS: [Self; 4] = [
         Self::Accept,
         Self::Malformed,
@@ -31,17 +33,25 @@ impl Verdict {
     ];
 
     /// Every verdict that a line of the file may have.
-    pub(crate) const ALL: [Self; 5] = [
+    pub(crate) const ALL: [Self; 6] = [
         Self::Accept,
         Self::Malformed,
         Self::OutOfScope,
         Self::Synonym,
         Self::Undo,
+        Self::Unsure,
     ];
 
     /// How it is written.
     pub fn name(self) -> &'static str {
-        ["accept", "malformed", "out of scope", "synonym", "undo"][self as usize]
+        [
+            "accept",
+            "malformed",
+            "out of scope",
+            "synonym",
+            "undo",
+            "unsure",
+        ][self as usize]
     }
 
     /// Reads a cell as people fill it in. A synonym may go on to name its term, which is returned too.
@@ -70,6 +80,7 @@ impl Verdict {
             "outofscope" | "oos" | "o" => Self::OutOfScope,
             "synonymof" | "syn" | "s" => Self::Synonym,
             "undo" => Self::Undo,
+            "unsure" | "notsure" => Self::Unsure,
             "no" | "n" | "reject" | "rejected" | "false" => {
                 return Err(format!(
                     "`{cell}` may mean `malformed` or `out of scope`; write which"
@@ -77,7 +88,7 @@ impl Verdict {
             }
             _ => {
                 return Err(format!(
-                    "`{cell:.40}` is not `accept`, `malformed`, `out of scope` or `synonym`"
+                    "`{cell:.40}` is not `accept`, `malformed`, `out of scope`, `synonym` or `unsure`"
                 ));
             }
         };

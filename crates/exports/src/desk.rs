@@ -2,12 +2,12 @@
 //!
 //! Exports, imports and the review page all reach the list through a [`Desk`].
 
+use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use jiff::Timestamp;
-use medphrase_decisions::{Decision, Verdict};
+use medphrase_decisions::{Agreement, Decision, Opinions, Share, Verdict};
 use medphrase_results::{Filter, List};
 
 use crate::error::{Error, Result};
@@ -66,7 +66,31 @@ impl Desk {
         locked(&self.latest).list.lacks_decisions_file()
     }
 
-    pub(crate) fn work(&self) -> &Path {
+    /// Asks for a number of opinions, on a share of the phrases, from now on. The file of decisions remembers it.
+    pub fn ask_for_opinions(
+        &self,
+        count: Option<NonZeroU8>,
+        share: Option<Share>,
+        reviewer: &str,
+    ) -> Result<Opinions> {
+        let open = self.open_list()?;
+        let mut decisions = open.decisions()?;
+        let before = decisions.current().opinions();
+        let opinions = before.changed(count, share);
+        if opinions != before {
+            let appender = decisions.lock_file()?;
+            appender.ask(&decisions.current().asking_for(opinions, reviewer))?;
+        }
+        Ok(opinions)
+    }
+
+    /// How well the reviewers agree.
+    pub fn agreement(&self) -> Result<Agreement> {
+        Ok(Agreement::of(self.open_list()?.decisions()?.current()))
+    }
+
+    /// The work folder.
+    pub fn work(&self) -> &Path {
         &self.work
     }
 
@@ -125,9 +149,10 @@ impl OpenList {
         Ok(rows)
     }
 
-    /// Gives a decision ids for the concepts that it names. Only a synonym's name may stay without one, if it is a term
-    /// of the lexicon all the same: one that is ambiguous or excluded. The result then says why.
-    fn place(&self, decision: &mut Decision) -> Result<Option<Unresolved>> {
+    /// Gives a decision ids for the concepts that it names, which may be typed as ids or as names. Only a synonym's
+    /// name may stay without one, if it is a term of the lexicon all the same: one that is ambiguous or excluded. The
+    /// result then says why.
+    pub fn place(&self, decision: &mut Decision) -> Result<Option<Unresolved>> {
         placing::drop_idle_fields(decision);
         decision.parents =
             placing::parent_ids(&self.list, &decision.parents)?.map_err(Error::NotKnown)?;
@@ -149,48 +174,8 @@ impl OpenList {
         }
     }
 
-    /// Appends a decision to the file. Its `synonym_of`, `concept` and `parents` may be ids or names. If a synonym is
-    /// kept without a concept, the result says why.
-    ///
-    /// `seen` is the time of the decision that the reviewer was shown for this phrase, if any. If someone else has
-    /// since decided otherwise, the call fails, so that nobody overrules a decision without having seen it.
-    pub fn decide(
-        &self,
-        mut decision: Decision,
-        seen: Option<Timestamp>,
-    ) -> Result<Option<Unresolved>> {
-        if self.list.row_of(&decision.phrase).is_none()
-            && self.decisions()?.decision(&decision.phrase).is_none()
-        {
-            return Err(Error::NoSuchPhrase(decision.phrase));
-        }
-        let doubt = self.place(&mut decision)?;
-        let family = self.list.family_of(&decision.phrase);
-        let is_undo = decision.verdict == Verdict::Undo;
-
-        let mut decisions = locked(&self.decisions);
-        let appender = decisions.lock_file()?;
-        match decisions.current().get(&family) {
-            current if is_undo && current.is_none_or(|current| Some(current.time) != seen) => {
-                Err(Error::NothingToUndo)
-            }
-            Some(current)
-                if Some(current.time) != seen
-                    && placing::contradicts(&self.list, &decision, current)? =>
-            {
-                Err(Error::Overtaken(current.clone().into()))
-            }
-            // The next request reads the line back, so what is in memory is always what the file says.
-            current => Ok(appender
-                .append(&[Decision {
-                    time: decisions.current().next_time(&family),
-                    // An undo is spelt as the decision that it withdraws.
-                    phrase: current
-                        .filter(|_| is_undo)
-                        .map_or(decision.phrase, |current| current.phrase.clone()),
-                    ..decision
-                }])
-                .map(|()| doubt)?),
-        }
+    /// Whether a new decision, already placed, contradicts an earlier one.
+    pub fn contradicts(&self, new: &Decision, earlier: &Decision) -> Result<bool> {
+        placing::contradicts(&self.list, new, earlier)
     }
 }

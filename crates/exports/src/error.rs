@@ -3,8 +3,6 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use medphrase_decisions::Decision;
-
 use crate::loss::Loss;
 use crate::unresolved::Unresolved;
 
@@ -30,14 +28,8 @@ pub enum Error {
 
     #[error("{} is gone; put it back, or name the file of decisions with `run --decisions`", .0.display())]
     DecisionsGone(PathBuf),
-    #[error("`{0:.80}` is not a phrase of this list")]
-    NoSuchPhrase(String),
     #[error("{0}")]
     NotKnown(Unresolved),
-    #[error("{} has just judged `{}` as `{}`; decide again to overrule that", .0.reviewer, .0.phrase, .0.verdict)]
-    Overtaken(Box<Decision>),
-    #[error("that decision no longer stands")]
-    NothingToUndo,
 
     #[error("cannot write {}: {cause}", path.display())]
     Workbook {

@@ -45,6 +45,7 @@ mod error;
 mod export;
 mod first_id;
 mod import;
+mod judged_ranks;
 mod list_decisions;
 mod loss;
 mod minted_ids;

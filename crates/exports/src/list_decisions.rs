@@ -3,14 +3,16 @@
 //! The page and the exports ask it which rows have been judged. A decision covers a phrase's whole family, which is
 //! the phrase and its variant spellings. Only the lines that were appended since the last look are read.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use medphrase_decisions::{Appender, CurrentDecisions, Decision, DecisionsFile, Update};
+use medphrase_decisions::{
+    Appender, Ballot, CurrentDecisions, Decision, DecisionsFile, Status, Update,
+};
 use medphrase_results::List;
 use rayon::prelude::*;
 
 use crate::error::Result;
+use crate::judged_ranks::JudgedRanks;
 use crate::minted_ids::MintedIds;
 
 /// The decisions on one list, by family and by rank.
@@ -19,8 +21,7 @@ pub struct ListDecisions {
     file: DecisionsFile,
     current: CurrentDecisions,
     minted: MintedIds,
-    /// The ranks of the rows that have been judged since the list was made.
-    ranks: BTreeSet<u32>,
+    ranks: JudgedRanks,
 }
 
 /// Pairs each decision with the family of its phrase.
@@ -42,19 +43,19 @@ impl ListDecisions {
             file,
             current: CurrentDecisions::default(),
             minted: MintedIds::default(),
-            ranks: BTreeSet::new(),
+            ranks: JudgedRanks::default(),
         }
     }
 
     /// Reads the lines that were appended, or the whole file if it was replaced.
-    pub(crate) fn catch_up(&mut self) -> Result<()> {
+    pub fn catch_up(&mut self) -> Result<()> {
         let update = self.file.catch_up()?;
         self.apply(update);
         Ok(())
     }
 
     /// Locks the file and catches up. No other process can append until the result is used or dropped.
-    pub(crate) fn lock_file(&mut self) -> Result<Appender> {
+    pub fn lock_file(&mut self) -> Result<Appender> {
         let (appender, update) = self.file.lock()?;
         self.apply(update);
         Ok(appender)
@@ -64,7 +65,7 @@ impl ListDecisions {
         if update.starts_over {
             self.current = CurrentDecisions::default();
             self.minted = MintedIds::default();
-            self.ranks.clear();
+            self.ranks = JudgedRanks::default();
         }
         if !update.minted.is_empty() {
             let families = self
@@ -72,29 +73,35 @@ impl ListDecisions {
                 .families_of(update.minted.iter().map(|line| line.phrase.as_str()));
             self.minted.extend(families.into_iter().zip(update.minted));
         }
-        if update.decisions.is_empty() {
-            return;
+        let mut changed = Vec::new();
+        if !update.asked.is_empty() {
+            // Asking for fewer opinions decides the phrases that have enough by now.
+            let pending = self
+                .current
+                .ballots()
+                .filter(|(_, ballot)| ballot.status() == Status::Pending);
+            changed.extend(pending.map(|(family, _)| family.to_owned()));
+            self.current.ask(update.asked);
+        }
+        if !update.decisions.is_empty() {
+            for (family, decision) in with_families(&self.list, update.decisions) {
+                self.current.insert(family.clone(), decision);
+                changed.push(family);
+            }
         }
         let list = &self.list;
-        let lines = Vec::from_iter(with_families(list, update.decisions));
-        let ranks_of = |(family, _): &(String, Decision)| {
+        let ranks_of = |family: &String| {
             Vec::from_iter(
                 list.rows_of(family)
                     .into_iter()
                     .filter_map(|row| list.rank(row)),
             )
         };
-        let ranks: Vec<Vec<u32>> = lines.par_iter().map(ranks_of).collect();
-        for ((family, decision), ranks) in lines.into_iter().zip(ranks) {
-            self.current.insert(family.clone(), decision);
-            let is_judged = self.current.get(&family).is_some();
-            for rank in ranks {
-                if is_judged {
-                    self.ranks.insert(rank);
-                } else {
-                    self.ranks.remove(&rank);
-                }
-            }
+        let ranks: Vec<Vec<u32>> = changed.par_iter().map(ranks_of).collect();
+        for (family, ranks) in changed.iter().zip(ranks) {
+            ranks
+                .into_iter()
+                .for_each(|rank| self.ranks.set(rank, self.current.ballot(family)));
         }
     }
 
@@ -128,33 +135,64 @@ impl ListDecisions {
         self.current.lines(&self.list.family_of(phrase))
     }
 
-    /// Those of `rows` that have no decision yet.
-    pub fn awaiting<'a>(&'a self, rows: &'a [u32]) -> impl Iterator<Item = u32> + 'a {
-        rows.iter().copied().filter(|&row| {
+    /// All the lines on a phrase or its variants.
+    pub fn ballot(&self, phrase: &str) -> &Ballot {
+        self.current.ballot(&self.list.family_of(phrase))
+    }
+
+    /// The rows whose dispute awaits a settlement, best first.
+    pub fn disputed_rows(&self) -> Vec<u32> {
+        let disputes = self
+            .current
+            .ballots()
+            .filter(|(_, ballot)| ballot.status() == Status::Disputed);
+        let mut rows = Vec::from_iter(
+            disputes.filter_map(|(_, ballot)| self.list.row_of(&ballot.lines()[0].phrase)),
+        );
+        rows.sort_by_key(|&row| self.list.rank(row));
+        rows
+    }
+
+    /// Those of `rows` that lack votes. With a reviewer, those that they have voted on or set aside are left out.
+    pub fn awaiting<'a>(
+        &'a self,
+        rows: &'a [u32],
+        reviewer: Option<&str>,
+    ) -> impl DoubleEndedIterator<Item = u32> + use<'a> {
+        let done = self.ranks.done_for(reviewer);
+        rows.iter().copied().filter(move |&row| {
             self.list
                 .rank(row)
-                .is_none_or(|rank| !self.ranks.contains(&rank))
+                .is_none_or(|rank| !done.iter().any(|ranks| ranks.contains(&rank)))
         })
     }
 
-    /// How many of `rows` have been judged. They must be in the order of their ranks.
-    pub fn count_among(&self, rows: &[u32]) -> usize {
+    /// How many of `rows` are [awaiting](Self::awaiting) a reviewer. They must be in the order of their ranks.
+    pub fn count_awaiting(&self, rows: &[u32], reviewer: Option<&str>) -> usize {
         let rank_of = |&row: &u32| self.list.rank(row);
-        // Ranks count from 1, so rows whose last rank is their number are the whole top of the list.
-        match rows.last().and_then(rank_of) {
-            Some(last) if last as usize == rows.len() => self.count_up_to(last),
+        let done = self.ranks.done_for(reviewer);
+        let done_among_rows = match rows.last().and_then(rank_of) {
+            // Ranks count from 1, so rows whose last rank is their number are the whole top of the list.
+            Some(last) if last as usize == rows.len() => self.count_up_to(last, reviewer),
             // Otherwise, walk whichever of the two sets is smaller.
-            _ if rows.len() < self.ranks.len() => rows.len() - self.awaiting(rows).count(),
-            _ => self
-                .ranks
-                .iter()
+            _ if rows.len() < done.iter().map(|ranks| ranks.len()).sum() => {
+                return self.awaiting(rows, reviewer).count();
+            }
+            _ => done
+                .into_iter()
+                .flatten()
                 .filter(|&&rank| rows.binary_search_by_key(&Some(rank), rank_of).is_ok())
                 .count(),
-        }
+        };
+        rows.len() - done_among_rows
     }
 
-    /// How many rows have been judged, from the top of the list down to a rank.
-    pub fn count_up_to(&self, rank: u32) -> usize {
-        self.ranks.range(..=rank).count()
+    /// How many rows no longer await a reviewer, from the top of the list down to a rank.
+    pub fn count_up_to(&self, rank: u32, reviewer: Option<&str>) -> usize {
+        self.ranks
+            .done_for(reviewer)
+            .iter()
+            .map(|ranks| ranks.range(..=rank).count())
+            .sum()
     }
 }

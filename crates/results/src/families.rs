@@ -120,7 +120,7 @@ pub fn judgements_by_row(
         ),
         Verdict::Synonym => concept_of(decision).map_or(Judgement::Unplaced, Judgement::Synonym),
         Verdict::Malformed => Judgement::Malformed,
-        Verdict::OutOfScope | Verdict::Undo => Judgement::Unplaced,
+        Verdict::OutOfScope | Verdict::Undo | Verdict::Unsure => Judgement::Unplaced,
     };
     let decided = decisions_by_row(index, snapshot, decisions).into_iter();
     decided

@@ -1,12 +1,12 @@
 // The evidence pane.
 
-import { badge, counted, make, thousands } from "./parts.js";
+import { yearBars } from "./charts.js";
+import { action, asSentence, badge, counted, make, quoted, thousands } from "./parts.js";
+import { conceptOf, pickButtons, placement } from "./placement.js";
 
 const REASONS_SHOWN = 4;
 
-export const RELATIONS = { narrower: "new, under", synonym: "synonym of", variant: "variant of" };
-
-const part = (title, ...content) => make("section", make("h3", title), ...content);
+const part = (title, ...content) => make("section", make("h3", title), content);
 
 const listed = (title, items, row) => items.length > 0 && part(title, make("ul", items.map(row)));
 
@@ -21,77 +21,77 @@ function sentence({ id, year, link, text, span }) {
   return make("blockquote", marked, " ", make("small", source, year && `, ${year}`));
 }
 
-function years({ years: counts, records_seen, documents }) {
-  const all = Object.keys(counts).map(Number);
-  if (!all.length) return null;
-  const [first, last, most] = [all[0], all.at(-1), Math.max(...Object.values(counts))];
-  const bar = (_, step) => {
-    const count = counts[first + step] ?? 0;
-    const element = Object.assign(make("i"), { title: `${first + step}: ${counted(count, "record")}` });
-    element.style.height = count ? `${Math.max(5, (100 * count) / most)}%` : "0";
-    return element;
-  };
+function years({ years: counts, records_seen, documents, undated }) {
   const title = records_seen < documents ? `Years, of ${thousands(records_seen)} sampled records` : "Records by year";
-  const ends = make("div.ends", make("small", first), make("small", `at most ${thousands(most)} a year`), make("small", last));
-  return part(title, make("div.years", Array.from({ length: last - first + 1 }, bar)), ends);
+  const omission = undated === records_seen ? "None of its records has a year." : `${thousands(undated)} of its ${counted(records_seen, "record")} ${undated === 1 ? "has" : "have"} no year, so the chart lacks them.`;
+  return part(title, Object.keys(counts).length > 0 && yearBars(counts), undated > 0 && make("p.undated", omission));
 }
 
-/** Where the phrase is thought to belong, why, and where else it might. */
-function proposed({ links, type, elsewhere, other_names }) {
-  const claim = ({ relation, concept: { id, label }, confidence }) =>
-    line([`${RELATIONS[relation]} `, make("b", label), id !== label && make("small", ` ${id}`)], `${Math.round(100 * confidence)}% sure`);
-  const [first, ...others] = links;
-  return make(
-    "section.proposal",
-    make("h3", "Proposal"),
-    first ? make("ul", claim(first)) : make("p", "No known concept is near it."),
-    first?.reasons.length > 0 && make("p", `Why: ${first.reasons.join("; ")}.`),
-    others.length > 0 && [make("p", "Or else"), make("ul", others.map(claim))],
-    type && make("p", `Type: ${type.label}`),
-    other_names.length > 0 && make("p", `The same thing as: ${other_names.join(" · ")}`),
-    elsewhere.length > 0 && make("p", `In an excluded vocabulary as: ${elsewhere.join(" · ")}`),
-  );
-}
-
-function standing({ decision, synonym_of, reviewer, time, note }) {
+/** One line of the file of decisions, as a sentence. */
+function said(shown, { decision, synonym_of, label, parents, reviewer, time, note }, prefix) {
   // A decision whose line has no time is dated to the start of the Unix epoch.
   const isUndated = new Date(time).getUTCFullYear() === 1970;
-  const when = isUndated ? "" : ` on ${new Date(time).toLocaleDateString("en-CA")}`;
-  const details = [synonym_of && ` of ${synonym_of}`, reviewer && ` by ${reviewer}`, when, note && `: ${note}`];
-  return make("p.standing", badge(decision), details);
+  const under = parents.map((id) => (id === "owl:Thing" ? "no parent" : conceptOf(shown, id).label)).join(", ");
+  const details = [
+    synonym_of && ` of ${synonym_of}`,
+    label && ` as ${quoted(label)}`,
+    under && ` under ${under}`,
+    reviewer && ` by ${reviewer}`,
+    !isUndated && ` on ${new Date(time).toLocaleDateString("en-CA")}`,
+    note && `: ${note}`,
+  ];
+  return make("p", prefix, badge(decision), details);
 }
 
-/** `open` shows another phrase, and `choose` offers a known term as what this one is a synonym of. */
-export function evidence(phrase, { dossier, decision }, { open, choose }) {
-  if (!dossier) return [make("h2", phrase), decision && standing(decision), make("p", "The corpus does not hold this phrase.")];
-  const action = (text, title, act) => Object.assign(make("button.link", text), { title, onclick: () => act(text) });
+/** What has been said of the phrase, as far as this reviewer may know. */
+function standing(shown) {
+  const { decision, ballot } = shown;
+  const votes = ballot.votes.filter((vote) => ballot.status !== "decided" || ballot.votes.length > 1 || vote.time !== decision.time);
+  const isAgreed = decision && !ballot.settled && votes.length > 1 && votes.every((vote) => vote.decision === decision.decision);
+  const lines = [
+    ballot.status === "disputed" && make("p", make("b", "The votes differ. "), "One more decision settles it."),
+    ballot.status === "pending" && make("p", `It needs ${counted(ballot.lacking, "more vote")}. `, votes.length === 0 && "You will see the others once you have given yours."),
+    decision && !isAgreed && said(shown, decision, ballot.settled && "Settled: "),
+    votes.filter((vote) => isAgreed || vote.time !== decision?.time).map((vote) => said(shown, vote, "Vote: ")),
+    ballot.own?.decision === "unsure" && said(shown, ballot.own),
+  ];
+  return (ballot.status !== "open" || ballot.own) && make("div.standing", lines);
+}
+
+/** `actions` has `open`, which shows another phrase, and those that `placement` takes. */
+export function evidence(shown, actions) {
+  const { phrase, dossier } = shown;
+  if (!dossier) {
+    return [make("h2", phrase), standing(shown), make("p", "The corpus does not hold this phrase."), shown.ballot.status !== "open" && placement(shown, actions)];
+  }
   const neighbour = (near) =>
-    line([action(near.phrase, "Show its evidence", open), near.known && badge("known")], thousands(near.occurrences));
-  const known = ({ term, id, source, broader }) =>
-    line([action(term, "Judge the phrase a synonym of this", choose), broader && badge("broader")], `${source} ${id}`);
-  const reason = ({ finding, weight }) => line(finding, `${weight > 0 ? "+" : "−"}${Math.abs(weight).toFixed(2)}`);
+    line([action(near.phrase, "Show its evidence", () => actions.open(near.phrase)), near.known && badge("known")], thousands(near.occurrences));
+  const known = ({ term, id, broader }) =>
+    make("li", make("span", term, id && make("small", ` ${id}`), broader && badge("broader")), !dossier.known && pickButtons(conceptOf(shown, id, term), actions.edit));
+  const reason = ({ finding }) => make("li", make("span", asSentence(finding)));
+  const heading = ({ name, records, of_records }) => line(name, `${thousands(records)} of ${thousands(of_records)}`);
   const facts = [
     dossier.rank && `Rank ${thousands(dossier.rank)}`,
-    `outranks ${(100 * dossier.score).toFixed(2)}% of known terms`,
+    `score ${dossier.score.toFixed(3)}: it outranks ${(100 * dossier.score).toFixed(1)}% of the known terms`,
     `${counted(dossier.occurrences, "time")} in ${counted(dossier.documents, "record")}`,
   ];
   return [
     make("h2", dossier.phrase, dossier.abbreviation && make("small", ` (${dossier.abbreviation})`), dossier.known && badge("known")),
     make("p", facts.filter(Boolean).join(" · ")),
     dossier.variants.length > 0 && make("p", `Also written: ${dossier.variants.join(" · ")}`),
-    dossier.respells_known && make("p", "A known term has the same letters, joined or parted otherwise."),
-    decision && standing(decision),
-    dossier.proposal && proposed(dossier.proposal),
-    ...dossier.sentences.map(sentence),
+    dossier.respells && make("p.twin", "The known term ", make("b", dossier.respells.term), " has the same letters, joined or parted otherwise."),
+    standing(shown),
+    !dossier.known && placement(shown, actions),
+    dossier.sentences.map(sentence),
     make(
       "div.parts",
       listed("Nearest known terms", dossier.nearest, known),
-      listed("MeSH headings", dossier.headings, ({ name, share }) => line(name, `${Math.round(100 * share)}%`)),
+      listed("MeSH headings of its indexed records", dossier.headings, heading),
       listed("Longer phrases", dossier.longer, neighbour),
       listed("Shorter phrases", dossier.shorter, neighbour),
       years(dossier),
-      listed("Raised by", dossier.raised.slice(0, REASONS_SHOWN), reason),
-      listed("Lowered by", dossier.lowered.slice(0, REASONS_SHOWN), reason),
+      listed("What speaks for it, strongest first", dossier.raised.slice(0, REASONS_SHOWN), reason),
+      listed("What speaks against it", dossier.lowered.slice(0, REASONS_SHOWN), reason),
     ),
   ];
 }

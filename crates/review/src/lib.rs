@@ -41,10 +41,15 @@
 //! # Cost
 //!
 //! The list is read in place, so a page of rows costs only those rows, and a new filter costs one pass over the index.
-//! The decisions are held in memory.
+//! The decisions are held in memory, and so is the type-ahead's index of the lexicon, which is built in the background.
 
-mod answers;
+mod claims;
+mod files;
+mod guard;
+mod refusal;
+mod routes;
 mod server;
+mod session;
 
 pub use medphrase_exports::{Desk, Error};
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use medphrase_decisions::{CurrentDecisions, Verdict};
+use medphrase_decisions::{CurrentDecisions, DecisionsFile, Verdict};
 use medphrase_store::Fingerprint;
 use medphrase_text::{Edition, WordRule};
 
@@ -84,8 +84,8 @@ fn warn_of_merged_decisions(decisions: &CurrentDecisions, rule: WordRule, observ
 
 /// The decisions in a file, each under the key that its phrase shares with its variants.
 pub fn decisions_in_force(path: &Path, rule: &WordRule) -> Result<CurrentDecisions> {
-    let decisions = medphrase_decisions::read(path)?;
-    Ok(CurrentDecisions::new(&decisions, |phrase| {
+    let lines = DecisionsFile::at(path).catch_up()?;
+    Ok(CurrentDecisions::of_file(lines, |phrase| {
         rule.family_of(phrase)
     }))
 }

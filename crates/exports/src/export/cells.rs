@@ -4,7 +4,7 @@ use medphrase_results::{Dossier, Entry, Neighbour, Reason, Sentence};
 use serde::Serialize;
 
 /// Each column's name, and its width in a workbook.
-pub(super) const COLUMNS: [(&str, u8); 29] = [
+pub(super) const COLUMNS: [(&str, u8); 31] = [
     ("rank", 7),
     ("phrase", 36),
     ("decision", 14),
@@ -34,6 +34,8 @@ pub(super) const COLUMNS: [(&str, u8); 29] = [
     ("why", 60),
     ("label", 30),
     ("parents", 30),
+    ("reviewer", 14),
+    ("disputed_votes", 60),
 ];
 /// How many of them a sheet of the first release has.
 pub(super) const RELEASED_COLUMNS: usize = 21;
@@ -114,7 +116,7 @@ impl<'a> ShownProposal<'a> {
 }
 
 /// The cells of a row, in the order of [`COLUMNS`].
-pub(super) fn cells(dossier: &Dossier) -> [Cell; COLUMNS.len()] {
+pub(super) fn cells(dossier: &Dossier, disputed_votes: &str) -> [Cell; COLUMNS.len()] {
     let Dossier {
         entry, sentences, ..
     } = dossier;
@@ -186,8 +188,10 @@ pub(super) fn cells(dossier: &Dossier) -> [Cell; COLUMNS.len()] {
         proposal.confidence.map_or(BLANK, Cell::Number),
         Cell::Text(proposal.type_label.into()),
         Cell::Text(proposal.why),
-        // The reviewer may fill in a label and parents.
+        // The reviewer may fill in a label, parents and their own name.
         BLANK,
         BLANK,
+        BLANK,
+        Cell::Text(disputed_votes.into()),
     ]
 }

@@ -104,6 +104,10 @@ pub struct Export {
     pub first_id: Option<FirstId>,
     /// Replaces a file whatever would be [lost](crate::Loss), unless it is the file of decisions.
     pub force: bool,
+    /// A sheet leaves out the phrases that this reviewer has voted on or set aside.
+    pub reviewer: Option<String>,
+    /// A sheet holds the disputed phrases with their votes, for someone to settle.
+    pub disputes: bool,
 }
 
 impl Export {
@@ -117,6 +121,8 @@ impl Export {
             batches: None,
             first_id: None,
             force: false,
+            reviewer: None,
+            disputes: false,
         }
     }
 }

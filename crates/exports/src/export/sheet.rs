@@ -16,6 +16,7 @@ use super::cells::{
     COLUMNS, Cell, DECISION_COLUMN, LABEL_COLUMN, NOTE_COLUMN, PARENTS_COLUMN, PHRASE_COLUMN,
     ShownProposal, cells,
 };
+use super::disputes::Disputes;
 use super::options::Format;
 use crate::error::{Error, Result};
 
@@ -35,11 +36,11 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The fields of a line of JSON, which are those of [`Undecided`].
 #[rustfmt::skip]
-pub(super) const JSON_FIELDS: [&str; 31] = [
+pub(super) const JSON_FIELDS: [&str; 35] = [
     "rank", "phrase", "score", "occurrences", "documents", "variants", "abbreviation", "known", "respells_known", "new",
     "sentences", "years", "records_seen", "headings", "longer", "shorter", "nearest", "raised", "lowered", "decision",
     "synonym_of", "note", "proposal", "relation", "concept", "concept_label", "confidence", "type", "why", "label",
-    "parents",
+    "parents", "undated", "respells", "reviewer", "disputed_votes",
 ];
 /// How many of them a line of the first release has.
 pub(super) const RELEASED_JSON_FIELDS: usize = 22;
@@ -56,43 +57,49 @@ struct Undecided<'a> {
     proposal: ShownProposal<'a>,
     label: &'a str,
     parents: &'a str,
+    reviewer: &'a str,
+    disputed_votes: &'a str,
 }
 
-/// Writes a sheet to `file`. `path` is only for messages.
-pub(super) fn write(
-    list: &List,
-    rows: &[u32],
-    format: Format,
-    path: &Path,
-    file: &mut (dyn Write + Send),
-) -> Result<()> {
-    match format {
-        Format::Xlsx => write_workbook(list, rows, path, file),
-        Format::Jsonl => write_json_lines(list, rows, path, file),
-        Format::Csv => {
-            file.write_all(BYTE_ORDER_MARK.as_bytes())
-                .trying_to("write", path)?;
-            write_delimited(list, rows, b',', path, file)
+/// What a sheet holds.
+#[derive(Clone, Copy)]
+pub(super) struct Sheet<'a> {
+    pub list: &'a List,
+    pub rows: &'a [u32],
+    pub disputes: &'a Disputes,
+}
+
+impl Sheet<'_> {
+    /// Writes it to `file`. `path` is only for messages.
+    pub fn write(self, format: Format, path: &Path, file: &mut (dyn Write + Send)) -> Result<()> {
+        match format {
+            Format::Xlsx => write_workbook(self, path, file),
+            Format::Jsonl => write_json_lines(self, path, file),
+            Format::Csv => {
+                file.write_all(BYTE_ORDER_MARK.as_bytes())
+                    .trying_to("write", path)?;
+                write_delimited(self, b',', path, file)
+            }
+            _ => write_delimited(self, b'\t', path, file),
         }
-        _ => write_delimited(list, rows, b'\t', path, file),
+    }
+
+    /// Calls `write` with each row's evidence and its disputed votes.
+    fn for_each_row(self, mut write: impl FnMut(&Dossier, &str) -> Result<()>) -> Result<()> {
+        for rows in self.rows.chunks(ROWS_AT_ONCE) {
+            for dossier in self.list.dossiers(rows)? {
+                write(
+                    &dossier,
+                    self.disputes
+                        .votes_on(|| self.list.family_of(&dossier.entry.phrase)),
+                )?;
+            }
+        }
+        Ok(())
     }
 }
 
-fn for_each_dossier(
-    list: &List,
-    rows: &[u32],
-    mut write: impl FnMut(&Dossier) -> Result<()>,
-) -> Result<()> {
-    rows.chunks(ROWS_AT_ONCE)
-        .try_for_each(|rows| list.dossiers(rows)?.iter().try_for_each(&mut write))
-}
-
-fn write_workbook(
-    list: &List,
-    rows: &[u32],
-    path: &Path,
-    file: &mut (dyn Write + Send),
-) -> Result<()> {
+fn write_workbook(content: Sheet, path: &Path, file: &mut (dyn Write + Send)) -> Result<()> {
     let failed = |cause| Error::Workbook {
         path: path.to_owned(),
         cause,
@@ -101,17 +108,17 @@ fn write_workbook(
     let sheet = workbook
         .add_worksheet_with_constant_memory()
         .map_err(failed)?;
-    lay_out(sheet, rows.len() as u32).map_err(failed)?;
+    lay_out(sheet, content.rows.len() as u32).map_err(failed)?;
     let mut number = 0;
-    for_each_dossier(list, rows, |dossier| {
+    content.for_each_row(|dossier, votes| {
         number += 1;
-        fill_row(sheet, number, dossier).map_err(failed)
+        fill_row(sheet, number, dossier, votes).map_err(failed)
     })?;
     workbook.save_to_writer(file).map_err(failed)
 }
 
-fn write_json_lines(list: &List, rows: &[u32], path: &Path, file: &mut dyn Write) -> Result<()> {
-    for_each_dossier(list, rows, |dossier| {
+fn write_json_lines(content: Sheet, path: &Path, file: &mut dyn Write) -> Result<()> {
+    content.for_each_row(|dossier, votes| {
         let line = Undecided {
             dossier,
             decision: "",
@@ -120,19 +127,15 @@ fn write_json_lines(list: &List, rows: &[u32], path: &Path, file: &mut dyn Write
             proposal: ShownProposal::of(&dossier.entry),
             label: "",
             parents: "",
+            reviewer: "",
+            disputed_votes: votes,
         };
         serde_json::to_writer(&mut *file, &line).trying_to("write", path)?;
         Ok(writeln!(file).trying_to("write", path)?)
     })
 }
 
-fn write_delimited(
-    list: &List,
-    rows: &[u32],
-    separator: u8,
-    path: &Path,
-    file: &mut dyn Write,
-) -> Result<()> {
+fn write_delimited(content: Sheet, separator: u8, path: &Path, file: &mut dyn Write) -> Result<()> {
     let mut table = csv::WriterBuilder::new()
         .delimiter(separator)
         .from_writer(file);
@@ -143,8 +146,8 @@ fn write_delimited(
         Cell::Number(number) => number.to_string(),
         Cell::Text(text) | Cell::Link(text) => inert_cell(&text),
     };
-    for_each_dossier(list, rows, |dossier| {
-        let written = table.write_record(cells(dossier).map(text_of));
+    content.for_each_row(|dossier, votes| {
+        let written = table.write_record(cells(dossier, votes).map(text_of));
         Ok(written.map_err(cause_of).trying_to("write", path)?)
     })?;
     Ok(table.flush().trying_to("write", path)?)
@@ -166,16 +169,22 @@ fn lay_out(sheet: &mut Worksheet, rows: u32) -> Result<(), XlsxError> {
             .set_column_width(column, width)?
             .write_string_with_format(0, column, name, &header)?;
     }
+    let verdicts = Verdict::JUDGEMENTS.into_iter().chain([Verdict::Unsure]);
     let choices =
-        DataValidation::new().allow_list_strings(&Verdict::JUDGEMENTS.map(Verdict::name))?;
+        DataValidation::new().allow_list_strings(&Vec::from_iter(verdicts.map(Verdict::name)))?;
     let choices = choices.set_error_style(DataValidationErrorStyle::Warning);
     sheet
         .add_data_validation(1, DECISION_COLUMN, rows.max(1), DECISION_COLUMN, &choices)
         .map(drop)
 }
 
-fn fill_row(sheet: &mut Worksheet, row: u32, dossier: &Dossier) -> Result<(), XlsxError> {
-    for (column, cell) in (0..).zip(cells(dossier)) {
+fn fill_row(
+    sheet: &mut Worksheet,
+    row: u32,
+    dossier: &Dossier,
+    votes: &str,
+) -> Result<(), XlsxError> {
+    for (column, cell) in (0..).zip(cells(dossier, votes)) {
         match cell {
             Cell::Number(number) => sheet.write_number(row, column, number),
             Cell::Link(link) if row <= MOST_LINKS => sheet.write_url(row, column, link.as_str()),

@@ -1,26 +1,21 @@
 //! Adds the decisions of a returned sheet to the file of decisions, for the `import` command.
 //!
-//! Each row is compared with what the file says about its phrase's family. For a row that says `accept`:
-//!
-//! | The file says | Result |
-//! |---|---|
-//! | nothing | added |
-//! | `accept` | unchanged, or added if the row has a new note, label or parents |
-//! | `reject` | a conflict, or added if it may overrule |
-//! | `accept`, then `undo` | a conflict, so that importing an old sheet again does not bring the decision back |
+//! `read` finds the filled rows, `row` looks up their concepts, and `merge` compares each with what the file says.
 
 mod ids;
+mod merge;
 mod read;
 mod row;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use medphrase_decisions::{Appender, CurrentDecisions, DecisionsFile};
+use medphrase_decisions::{Appender, CurrentDecisions, DecisionsFile, Role, reviewer_key};
 use medphrase_results::List;
 use medphrase_text::FamilySieve;
 use medphrase_work::counted;
 
+use self::merge::{Merge, merge};
 use self::read::{FilledRow, read_sheet};
 use self::row::{SheetDecision, describe};
 use crate::desk::Desk;
@@ -41,17 +36,13 @@ pub struct Imported {
     pub unreadable: Vec<String>,
     /// The rows that were added, though they may hold a slip.
     pub doubts: Vec<String>,
+    /// Whether any of the rows was a vote or a settlement.
+    pub has_votes: bool,
 }
 
 impl Imported {
-    /// Returns the rows that can be read and do not contradict each other, and records the others.
-    ///
-    /// Of two rows that disagree, neither is taken: a sheet can be sorted, so the lower row need not be the later.
-    fn consistent_rows(
-        &mut self,
-        filled: Vec<FilledRow>,
-        list: &List,
-    ) -> Result<Vec<SheetDecision>> {
+    /// Returns the rows that can be read, and records the others.
+    fn readable_rows(&mut self, filled: Vec<FilledRow>, list: &List) -> Result<Vec<SheetDecision>> {
         let mut rows = Vec::new();
         for FilledRow {
             place,
@@ -68,10 +59,23 @@ impl Imported {
                 Err(fault) => self.unreadable.push(format!("{place}: {fault}")),
             }
         }
+        Ok(rows)
+    }
+
+    /// Drops the rows that contradict each other, and records them. Different reviewers' votes contradict nothing.
+    ///
+    /// Of two rows that disagree, neither is taken: a sheet can be sorted, so the lower row need not be the later.
+    fn drop_contradictions(&mut self, rows: &mut Vec<SheetDecision>) {
+        let voice = |row: &SheetDecision| {
+            let voter = row
+                .is_personal()
+                .then(|| reviewer_key(&row.decision.reviewer));
+            (row.family.clone(), voter)
+        };
         let mut firsts = HashMap::new();
-        let mut disputed = HashSet::new();
-        for row in &rows {
-            let first: &mut &SheetDecision = firsts.entry(&row.family).or_insert(row);
+        let mut contradicted = HashSet::new();
+        for row in &*rows {
+            let first: &mut &SheetDecision = firsts.entry(voice(row)).or_insert(row);
             let other = if first.decision.is_at_odds_with(&row.decision) {
                 describe(&first.decision)
             } else if row.changes_placement_of(&first.decision)
@@ -83,10 +87,34 @@ impl Imported {
             };
             self.conflicts
                 .push(row.conflict(&format!("{other} in {}, so neither is taken", first.place)));
-            disputed.insert(row.family.clone());
+            contradicted.insert(voice(row));
         }
-        rows.retain(|row| !disputed.contains(&row.family));
-        Ok(rows)
+        rows.retain(|row| !contradicted.contains(&voice(row)));
+    }
+}
+
+/// Gives each row its reviewer, and its role under the opinions that were asked for.
+fn attribute(rows: &mut [SheetDecision], reviewer: &str, in_force: &CurrentDecisions) {
+    // Someone who signs only the first row of their sheet means all of it. As a vote, a row must not go to another.
+    let signed = rows
+        .iter()
+        .map(|row| &row.decision.reviewer)
+        .filter(|name| !name.is_empty());
+    let names = HashMap::<_, _>::from_iter(signed.map(|name| (reviewer_key(name), name.clone())));
+    let only_name = names
+        .values()
+        .next()
+        .filter(|_| names.len() == 1 && in_force.opinions().are_several());
+    for SheetDecision {
+        decision, family, ..
+    } in rows
+    {
+        if decision.reviewer.is_empty() {
+            decision.reviewer = only_name.map_or(reviewer, String::as_str).into();
+        }
+        if decision.role == Role::Sole {
+            decision.role = in_force.role_for(family);
+        }
     }
 }
 
@@ -98,6 +126,7 @@ fn lock_and_read(list: &List, rows: &[SheetDecision]) -> Result<(Appender, Curre
         DecisionsFile::at(list.decisions_path()).only_phrases(move |phrase| sieve.may_hold(phrase));
     let (appender, update) = file.lock()?;
     let mut in_force = CurrentDecisions::default();
+    in_force.ask(update.asked);
     for (family, line) in with_families(list, update.decisions) {
         if families.contains(family.as_str()) {
             in_force.insert(family, line);
@@ -130,48 +159,48 @@ fn doubt_of_weak_parents(list: &List, rows: &[u32]) -> Result<Option<String>> {
 impl Desk {
     /// Adds a sheet's decisions, all at once. Rows that name no reviewer are put down to `reviewer`.
     ///
-    /// Where an earlier decision conflicts with a row, the earlier one stands unless `overrule` is set.
+    /// Where an earlier decision conflicts with a row, the earlier one stands unless `overrule` is set. A vote
+    /// conflicts only with the same reviewer's earlier one.
     pub fn import(&self, sheet: &Path, reviewer: &str, overrule: bool) -> Result<Imported> {
         let open = self.open_list()?;
         let list = &open.list;
         let mut imported = Imported::default();
-        let (filled, minted) = read_sheet(sheet, list)?;
-        let rows = imported.consistent_rows(filled, list)?;
+        let returned = read_sheet(sheet, list)?;
+        if let Some(theirs) = returned.opinions
+            && open.decisions()?.current().opinions_asked().is_none()
+        {
+            self.ask_for_opinions(Some(theirs.count), Some(theirs.share), reviewer)?;
+        }
+        let mut rows = imported.readable_rows(returned.rows, list)?;
         let (appender, mut in_force) = lock_and_read(list, &rows)?;
+        attribute(&mut rows, reviewer, &in_force);
+        imported.drop_contradictions(&mut rows);
         let mut added = Vec::new();
         let mut placed_by_default = Vec::new();
         for row in &rows {
-            let current = in_force.get(&row.family);
-            let is_repeat = in_force
-                .lines(&row.family)
-                .iter()
-                .any(|line| row.repeats(line));
-            match row.objection(list, current, is_repeat)? {
-                Some(objection) if !overrule => imported.conflicts.push(row.conflict(&objection)),
-                None if current.is_some_and(|current| is_repeat || !row.adds_to(current)) => {
-                    imported.unchanged += 1
-                }
-                _ => {
-                    let mut decision = row.line_after(current);
+            match merge(row, in_force.ballot(&row.family), list, overrule)? {
+                Merge::Conflict(objection) => imported.conflicts.push(row.conflict(&objection)),
+                Merge::Unchanged => imported.unchanged += 1,
+                Merge::Add(mut decision) => {
                     decision.time = in_force.next_time(&row.family);
-                    if decision.reviewer.is_empty() {
-                        decision.reviewer = reviewer.into();
-                    }
                     imported.doubts.extend(row.doubt(list));
                     if row.leaves_parent_to_proposal(&decision) {
                         placed_by_default.extend(list.row_of(&decision.phrase));
                     }
-                    in_force.insert(row.family.clone(), decision.clone());
-                    added.push(decision);
+                    in_force.insert(row.family.clone(), (*decision).clone());
+                    added.push(*decision);
                 }
             }
         }
+        imported.has_votes = rows.iter().any(|row| row.decision.role != Role::Sole);
         imported
             .doubts
             .extend(doubt_of_weak_parents(list, &placed_by_default)?);
         appender.append(&added)?;
         imported.added = added.len();
-        imported.conflicts.extend(ids::take_over(&open, minted)?);
+        imported
+            .conflicts
+            .extend(ids::take_over(&open, returned.minted)?);
         Ok(imported)
     }
 }

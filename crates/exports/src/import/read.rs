@@ -4,7 +4,10 @@
 
 use std::path::Path;
 
-use medphrase_decisions::{Columns, CurrentDecisions, Decision, DecisionsFile, MintedId};
+use medphrase_decisions::{
+    Ballot, Columns, CurrentDecisions, Decision, DecisionsFile, MintedId, Opinions, Role, Update,
+    Verdict,
+};
 use medphrase_io::Lines;
 use medphrase_results::List;
 use medphrase_table::Table;
@@ -33,14 +36,21 @@ pub(super) enum Origin {
 /// The columns that a file of decisions has. A sheet may have them too, but it also has `score`.
 const DECISIONS_FILE_COLUMNS: [&str; 3] = ["time", "reviewer", "synonym_of"];
 
-/// The filled rows, and the minted ids if it is a file of decisions.
-pub(super) fn read_sheet(path: &Path, list: &List) -> Result<(Vec<FilledRow>, Vec<MintedId>)> {
+/// What a file gives to `import`. Only a file of decisions has ids and a number of opinions.
+#[derive(Default)]
+pub(super) struct Returned {
+    pub rows: Vec<FilledRow>,
+    pub minted: Vec<MintedId>,
+    pub opinions: Option<Opinions>,
+}
+
+pub(super) fn read_sheet(path: &Path, list: &List) -> Result<Returned> {
     // A file of decisions goes to its own reader first. A crash may have left half a line in it, which that reader
     // passes over and the reader of tables would refuse.
     if medphrase_decisions::has_our_header(path)
         && let Ok(lines) = DecisionsFile::at(path).catch_up()
     {
-        return Ok((decisions_in_force(lines.decisions, list), lines.minted));
+        return Ok(of_decisions_file(lines, list));
     }
     let starts_an_object = |(_, line): (u64, &str)| line.trim_start().starts_with('{');
     if !medphrase_table::is_workbook(path)
@@ -48,7 +58,10 @@ pub(super) fn read_sheet(path: &Path, list: &List) -> Result<(Vec<FilledRow>, Ve
             .next_line()?
             .is_some_and(starts_an_object)
     {
-        return Ok((read_json_lines(path)?, Vec::new()));
+        return Ok(Returned {
+            rows: read_json_lines(path)?,
+            ..Returned::default()
+        });
     }
     let mut filled = Vec::new();
     for Table {
@@ -62,7 +75,7 @@ pub(super) fn read_sheet(path: &Path, list: &List) -> Result<(Vec<FilledRow>, Ve
             && header.column(&["score"]).is_none()
             && let Ok(lines) = DecisionsFile::at(path).catch_up()
         {
-            return Ok((decisions_in_force(lines.decisions, list), lines.minted));
+            return Ok(of_decisions_file(lines, list));
         }
         let Some(columns) = Columns::of(&header) else {
             continue;
@@ -76,21 +89,47 @@ pub(super) fn read_sheet(path: &Path, list: &List) -> Result<(Vec<FilledRow>, Ve
             }));
         }
     }
-    Ok((filled, Vec::new()))
+    Ok(Returned {
+        rows: filled,
+        ..Returned::default()
+    })
 }
 
-/// The decisions in force in another file of decisions. Those that were undone or overruled there are left out.
-fn decisions_in_force(lines: Vec<Decision>, list: &List) -> Vec<FilledRow> {
-    let mut in_force = CurrentDecisions::default();
-    with_families(list, lines).for_each(|(family, line)| in_force.insert(family, line));
-    in_force
-        .iter()
-        .map(|(_, decision)| FilledRow {
-            place: format!("at {:.0}", decision.time),
-            decision: Ok(decision.clone()),
-            origin: Origin::DecisionsFile,
-        })
-        .collect()
+/// What still counts in another file of decisions. What was undone or overruled there is left out.
+fn of_decisions_file(lines: Update, list: &List) -> Returned {
+    let mut theirs = CurrentDecisions::default();
+    theirs.ask(lines.asked);
+    with_families(list, lines.decisions).for_each(|(family, line)| theirs.insert(family, line));
+    let rows = theirs
+        .ballots()
+        .flat_map(|(_, ballot)| lines_that_count(ballot));
+    let rows = rows.map(|decision| FilledRow {
+        place: format!("at {:.0}", decision.time),
+        decision: Ok(decision.clone()),
+        origin: Origin::DecisionsFile,
+    });
+    Returned {
+        rows: rows.collect(),
+        minted: lines.minted,
+        opinions: theirs.opinions_asked(),
+    }
+}
+
+fn lines_that_count(ballot: &Ballot) -> Vec<&Decision> {
+    let mut lines = match ballot.decision() {
+        Some(decision) if decision.role == Role::Sole => return vec![decision],
+        _ => ballot.votes(),
+    };
+    lines.extend(
+        ballot
+            .decision()
+            .filter(|decision| decision.role == Role::Settlement),
+    );
+    let doubts = ballot
+        .unwithdrawn()
+        .filter(|line| line.verdict == Verdict::Unsure);
+    lines.extend(doubts.filter(|line| ballot.is_set_aside_by(&line.reviewer)));
+    lines
 }
 
 fn read_json_lines(path: &Path) -> Result<Vec<FilledRow>> {

@@ -1,6 +1,6 @@
 //! One row of a returned sheet: its concepts are looked up, and it is compared with what the file of decisions says.
 
-use medphrase_decisions::{Decision, Verdict};
+use medphrase_decisions::{Decision, Role, Verdict};
 use medphrase_results::{List, Relation};
 
 use super::read::Origin;
@@ -78,7 +78,7 @@ impl SheetDecision {
                     }),
                 };
             }
-            Verdict::Accept | Verdict::Malformed | Verdict::OutOfScope => {}
+            Verdict::Accept | Verdict::Malformed | Verdict::OutOfScope | Verdict::Unsure => {}
         }
         Ok(Ok(Self {
             place: place.into(),
@@ -87,6 +87,11 @@ impl SheetDecision {
             proposed_parent,
             doubt,
         }))
+    }
+
+    /// Whether it speaks for its reviewer alone, as a vote and an `unsure` do.
+    pub fn is_personal(&self) -> bool {
+        matches!(self.decision.role, Role::Vote(_)) || self.decision.verdict == Verdict::Unsure
     }
 
     fn remark(&self, remark: &str) -> String {
@@ -165,16 +170,7 @@ impl SheetDecision {
     pub fn line_after(&self, current: Option<&Decision>) -> Decision {
         let mut line = self.decision.clone();
         if let Some(current) = current.filter(|current| current.verdict == line.verdict) {
-            if line.label.is_empty() {
-                line.label.clone_from(&current.label);
-            }
-            if line.parents.is_empty() {
-                line.parents.clone_from(&current.parents);
-            }
-            if line.concept_or_name().is_empty() {
-                line.synonym_of.clone_from(&current.synonym_of);
-                line.concept.clone_from(&current.concept);
-            }
+            line.fill_in_from(current);
         }
         if line.parents.is_empty() {
             line.parents.extend(self.proposed_parent.clone());

@@ -58,6 +58,18 @@ fn find_id_loosely(concepts: &Concepts, typed: &str) -> Option<u32> {
 }
 
 impl List {
+    /// The lexicon's concepts, for the page's type-ahead.
+    #[doc(hidden)]
+    pub fn concepts(&self) -> Result<Concepts> {
+        Ok(self.lexicon.concepts()?)
+    }
+
+    /// The rule that gave their names keys.
+    #[doc(hidden)]
+    pub fn word_rule(&self) -> medphrase_text::WordRule {
+        self.snapshot.word_rule()
+    }
+
     /// Whether ids can be looked up. They cannot in a work folder of the first release, until it is run again.
     pub fn has_concepts(&self) -> Result<bool> {
         Ok(!self.lexicon.concepts()?.is_empty())

@@ -1,6 +1,6 @@
 //! Tells whether a filled row of a sheet has reached the file of decisions, so that the sheet may be replaced.
 
-use medphrase_decisions::{Decision, Verdict};
+use medphrase_decisions::{Decision, Role, Verdict};
 use medphrase_io::inert_cell;
 
 use crate::list_decisions::ListDecisions;
@@ -12,10 +12,16 @@ use crate::placing;
 pub(super) fn was_imported(typed: &Decision, decisions: &ListDecisions) -> bool {
     let list = decisions.list();
     let lines = decisions.lines_on(&typed.phrase);
+    // In a team, another's vote is no copy of this one, nor is a vote a copy of a settlement.
+    let is_team = decisions.current().opinions().are_several();
+    let is_same_voice = |line: &Decision| match typed.role {
+        Role::Settlement => line.role == Role::Settlement,
+        _ => !is_team || typed.reviewer.is_empty() || line.is_by(&typed.reviewer),
+    };
     let some_line = |has: &dyn Fn(&Decision) -> bool| {
         lines
             .iter()
-            .any(|line| line.verdict == typed.verdict && has(line))
+            .any(|line| line.verdict == typed.verdict && is_same_voice(line) && has(line))
     };
     // The file holds cells as they are made safe for a spreadsheet.
     let term = inert_cell(&typed.synonym_of).to_lowercase();
