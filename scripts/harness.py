@@ -66,15 +66,22 @@ def run(work: Path, *arguments: Argument) -> Measure:
 
 
 @contextlib.contextmanager
-def serving(work: Path, port: int = 0) -> Iterator[str]:
-    """The address of a review server, which is killed afterwards."""
-    command = [str(BINARY), "review", "--work", str(work), "--port", str(port), "--reviewer", "tester"]
+def serving_process(work: Path, port: int = 0, *flags: str) -> Iterator[tuple[str, subprocess.Popen[str]]]:
+    """The address of a review server and its process, which is killed afterwards."""
+    reviewer = [] if "--reviewer" in flags else ["--reviewer", "tester"]
+    command = [str(BINARY), "review", "--work", str(work), "--port", str(port), *reviewer, *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
             assert server.stdout
-            yield server.stdout.readline().split()[-1]
+            yield server.stdout.readline().split()[-1], server
         finally:
             server.kill()
+
+
+@contextlib.contextmanager
+def serving(work: Path, port: int = 0, *flags: str) -> Iterator[str]:
+    with serving_process(work, port, *flags) as (url, _):
+        yield url
 
 
 def generate(folder: Path, words: int, update_words: int = 0) -> None:

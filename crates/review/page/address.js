@@ -2,11 +2,14 @@
 
 export const readAddress = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
-/** Browsers refuse a page that rewrites its address many times a second, as a held arrow key would. */
-const SHORTEST_INTERVAL = 350;
+// Browsers refuse a page that rewrites its address too often, as a held arrow key would. So after this many writes in
+// this many milliseconds, a move is written only once the key has come to rest.
+const MOST_WRITES = 50;
+const WINDOW = 10_000;
+const REST = 350;
 
 let lastKind;
-let lastWritten = 0;
+let writtenAt = [];
 let postponed;
 
 /**
@@ -18,14 +21,14 @@ export function writeAddress(state, kind) {
   const isStep = kind !== "in place" && (!kind || kind !== lastKind);
   const write = () => {
     postponed = null;
-    lastWritten = performance.now();
+    writtenAt = [...writtenAt, performance.now()].slice(-MOST_WRITES);
     if (hash !== (location.hash || "#")) history[isStep ? "pushState" : "replaceState"](null, "", hash);
   };
   clearTimeout(postponed?.timer);
   if (isStep) postponed?.write();
   if (kind !== "in place") lastKind = kind;
-  const isHeldKey = kind === "move" && !isStep && performance.now() - lastWritten < SHORTEST_INTERVAL;
-  if (isHeldKey) postponed = { write, timer: setTimeout(write, SHORTEST_INTERVAL) };
+  const isHeldKey = kind === "move" && !isStep && performance.now() - writtenAt.at(-MOST_WRITES) < WINDOW;
+  if (isHeldKey) postponed = { write, timer: setTimeout(write, REST) };
   else write();
 }
 
@@ -36,5 +39,4 @@ export function watchAddress(changed) {
     postponed = lastKind = null;
     changed();
   };
-  window.addEventListener("beforeunload", () => postponed?.write());
 }

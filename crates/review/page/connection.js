@@ -21,8 +21,8 @@ function showState() {
  * A request that is overdue is left open, since the server may yet act on it and the page must then say so.
  * The error has the HTTP `status`, or `isOutage` if no answer came. `isSlow` marks a request that may rightly take long.
  */
-export async function request(path, query = {}, { body, isSlow = false } = {}) {
-  const posting = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+export async function request(path, query = {}, { body, isSlow = false, outlivesPage = false } = {}) {
+  const posting = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), keepalive: outlivesPage };
   let isOverdue = false;
   const timer = setTimeout(() => {
     if (isSlow) return;

@@ -9,7 +9,7 @@ import { attempt, showScreenfulButton } from "./keys.js";
 import { showOutlook } from "./outlook.js";
 import { find, say, setBanner } from "./parts.js";
 import { progress, reviewer, setReviewer } from "./reviewer.js";
-import { clear, extendOrReload, load, pane, renewClaim, select, show } from "./selection.js";
+import { clear, extendOrReload, load, pane, releaseClaim, renewClaim, select, show } from "./selection.js";
 import { isView, rowOf, table } from "./table.js";
 
 const BAD_REQUEST = 400;
@@ -138,9 +138,10 @@ for (const opener of document.querySelectorAll("[data-opens]")) {
   };
 }
 for (const closer of document.querySelectorAll("[data-closes]")) closer.onclick = () => closer.closest("dialog").close();
-find("#name-dialog form").onsubmit = (event) => {
+find("#name-dialog form").onsubmit = async (event) => {
   event.preventDefault();
   if (!nameField.value.trim() || !progress.project || isBusy()) return;
+  await releaseClaim();
   setReviewer(nameField.value);
   find("#name-dialog").close();
   say(`Your decisions are now recorded as ${reviewer()}.`);
@@ -149,6 +150,8 @@ find("#name-dialog form").onsubmit = (event) => {
   attempt(() => Promise.all([open(), refreshProgress()]));
 };
 for (const kind of ["keydown", "pointerdown"]) addEventListener(kind, () => (lastActiveAt = performance.now()));
+
+addEventListener("pagehide", releaseClaim);
 
 await openAddress();
 setTimeout(poll, POLL_INTERVAL);

@@ -66,6 +66,9 @@ async function claimFrom(start) {
 
 export const renewClaim = () => claimFrom(Math.max(0, table.rows.indexOf(table.selected)));
 
+/** Leaves the claimed rows to others. It is only a courtesy, since a claim soon lapses. */
+export const releaseClaim = () => ask("claim", {}, { body: { phrases: [], wanted: 0 }, outlivesPage: true }).catch(() => {});
+
 /** Adds rows at one end. If a run has replaced the list, the table is loaded anew at the same phrase. */
 export async function extendOrReload(end) {
   if (!(await extend(end))) await load(table.query, readAddress().at);
