@@ -154,7 +154,7 @@ fn a_sheet_is_kept_until_its_label_and_parents_are_imported() {
         [0, 1].map(|line| Vec::from_iter(sheet.lines().nth(line).unwrap().split('\t')));
     assert_eq!(
         header[20..].join(" "),
-        "lowered_by relation concept concept_label confidence type why label parents"
+        "lowered_by relation concept concept_label confidence type why label parents reviewer disputed_votes"
     );
 
     // A sheet of the first release is the same without the new columns.

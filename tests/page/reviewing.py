@@ -7,8 +7,8 @@ from harness import BINARY, SAMPLE, list_of, output, run
 from playwright.sync_api import expect
 
 ODD = 'β-cells said "=1+1" <script>alert(1)</script> <img src=x> of the SEPT2 gene.'
-COLOURS = "red blue green grey pink brown teal gold olive coral plum rust lime navy sand mint ruby jade".split()
-COLOURS += [f"{shade}{colour}" for shade in ("pale", "deep") for colour in COLOURS]
+HUES = ["red", "blue", "green", "grey", "pink", "brown", "teal", "gold", "olive", "coral", "plum", "rust", "lime"]
+COLOURS = [shade + hue for shade in ("", "pale", "deep", "soft") for hue in HUES]
 CONCEPTS = [
     ("EX:1", "disorder", None, []),
     ("EX:2", "fever", "EX:1", ["pyrexia"]),

@@ -15,7 +15,8 @@ pub struct Columns {
     /// There may be several, since people add a column of their own, such as `decision (Ann)`, beside the empty one.
     verdicts: Vec<usize>,
     synonym_of: Option<usize>,
-    reviewer: Option<usize>,
+    /// There may be several, since a script may add one to a sheet that has one.
+    reviewers: Vec<usize>,
     note: Option<usize>,
     label: Option<usize>,
     parents: Option<usize>,
@@ -46,7 +47,7 @@ impl Columns {
             phrase: Some(header.column(&["phrase"])?),
             verdicts: (!verdicts.is_empty()).then_some(verdicts)?,
             synonym_of: header.column(&["synonym_of"]),
-            reviewer: header.column(&["reviewer"]),
+            reviewers: header.columns(&["reviewer"]),
             note: header.column(&["note", "notes", "comment", "comments"]),
             label: header.column(&["label"]),
             parents: header.column(&["parents"]),
@@ -88,9 +89,14 @@ impl Columns {
         [self.relation, self.relation.and(self.concept)].map(|column| text_in(row, column))
     }
 
-    /// The column that names the reviewer, if there is one.
-    pub fn of_reviewer(&self) -> Option<usize> {
-        self.reviewer
+    /// The columns that name the reviewer.
+    pub fn of_reviewer(&self) -> impl Iterator<Item = usize> {
+        self.reviewers.iter().copied()
+    }
+
+    /// The reviewer that a row names, or nothing.
+    pub(crate) fn reviewer_in(&self, row: &Row) -> String {
+        text_in(row, self.of_reviewer().find(|&column| !row.cell(Some(column)).is_empty()))
     }
 
     /// A row's decision, without a time. A row that is not filled in has none, nor has a repeated header.
@@ -133,7 +139,7 @@ impl Columns {
         };
         Ok(Some(Decision {
             synonym_of,
-            reviewer: cell(self.reviewer),
+            reviewer: self.reviewer_in(row),
             note: cell(self.note),
             label: cell(self.label),
             parents: parents_in(&cell(self.parents)),

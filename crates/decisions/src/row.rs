@@ -129,7 +129,7 @@ impl RowReader {
         };
         let asked = OpinionsAsked {
             opinions: Opinions::default().changed(Some(count), share),
-            reviewer: text_in(row, self.columns.of_reviewer()),
+            reviewer: self.columns.reviewer_in(row),
             time: self.time_of(row)?,
         };
         if self

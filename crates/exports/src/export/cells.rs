@@ -175,7 +175,8 @@ pub(super) fn cells(dossier: &Dossier, disputed_votes: &str) -> [Cell; COLUMNS.l
             dossier
                 .years
                 .iter()
-                .map(|(year, count)| format!("{year} ({count})")),
+                .map(|(year, count)| format!("{year} ({count})"))
+                .chain((dossier.undated > 0).then(|| format!("no year ({})", dossier.undated))),
         ),
         joined(dossier.headings.iter().map(|heading| heading.name.clone())),
         neighbours(&dossier.longer),
