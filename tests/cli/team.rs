@@ -80,7 +80,7 @@ fn two_sheets_keep_both_votes_and_only_what_is_agreed_or_settled_counts() {
         scratch
             .ok("import Ann.tsv Bo.tsv --opinions 2 --overrule")
             .stdout
-            .contains("0 decisions added")
+            .contains("0 decisions by Bo added")
     );
     assert_eq!(scratch.read("work-decisions.tsv"), before);
     let agreement = scratch.json("agreement --json");
@@ -123,6 +123,11 @@ fn two_sheets_keep_both_votes_and_only_what_is_agreed_or_settled_counts() {
     scratch.ok("import Cy.tsv");
     assert_eq!(exported(&scratch), sorted(&[&p[0], &p[1], &p[3]]));
     scratch.ok("run sample.xml --link-rows 0");
+    assert!(
+        scratch
+            .read("work/out/report.html")
+            .contains("They agree on 2 of the 3 phrases")
+    );
     let listed = scratch.column("work", "phrase");
     assert_eq!(
         Vec::from_iter(p[..6].iter().map(|phrase| listed.contains(phrase))),
@@ -150,6 +155,81 @@ fn a_voter_overrules_only_their_own_vote_and_another_settles() {
     ] {
         scratch.fails(flags, 2, &[]);
     }
+}
+
+#[test]
+fn a_name_in_any_row_signs_its_worksheet_and_two_nameless_sheets_are_refused() {
+    let (scratch, p) = mined();
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for (name, decision) in [("Ann", "accept"), ("Bo", "malformed")] {
+        let rows = [
+            ["phrase", "decision", "reviewer"],
+            [&p[0], "", name],
+            [&p[1], decision, ""],
+        ];
+        workbook
+            .add_worksheet()
+            .write_row_matrix(0, 0, rows)
+            .unwrap();
+        scratch.write(
+            &format!("{name}.csv"),
+            format!("phrase,decision\n{},{decision}\n", p[2]),
+        );
+    }
+    workbook.save(scratch.path("both.xlsx")).unwrap();
+    assert!(
+        scratch
+            .ok("import both.xlsx --opinions 2")
+            .stdout
+            .contains("2 decisions by Ann and Bo added")
+    );
+    scratch.fails("import Ann.csv Bo.csv", 2, &["neither Ann.csv nor Bo.csv"]);
+    let agreement = scratch.json("agreement --json");
+    assert_eq!(
+        [&agreement["disputed"], &agreement["pending"]],
+        [&json!([p[1]]), &json!(0)]
+    );
+}
+
+#[test]
+fn an_empty_cell_does_not_dispute_the_parent_that_another_typed() {
+    let scratch = crate::placements::mined();
+    let header = "phrase,decision,relation,concept,parents,reviewer";
+    scratch.write(
+        "votes.csv",
+        format!("{header}\namber kite,a,narrower,EX:1,,Ann\namber kite,a,narrower,EX:1,EX:3,Bo\n"),
+    );
+    scratch.ok("import votes.csv --opinions 2");
+    scratch.ok("export -o terms.obo");
+    let terms = scratch.read("terms.obo");
+    assert!(
+        terms.contains("is_a: EX:3") && !terms.contains("is_a: EX:1"),
+        "{terms}"
+    );
+}
+
+#[test]
+fn a_page_that_is_behind_neither_replaces_a_vote_nor_reopens_a_phrase() {
+    let (scratch, p) = mined();
+    let server = Server::start_with(&scratch, "--opinions 2");
+    let vote = |reviewer: &str, decision: &str| {
+        judge(
+            &server,
+            reviewer,
+            json!({"phrase": p[0], "decision": decision}),
+        )
+        .0
+    };
+    let statuses = [
+        vote("Ann", "accept"),
+        vote("ann", "malformed"),
+        vote("Bo", "accept"),
+        vote("Cy", "malformed"),
+    ];
+    assert_eq!(
+        (statuses, exported(&scratch)),
+        ([200, 409, 200, 409], vec![p[0].clone()])
+    );
 }
 
 #[test]

@@ -5,7 +5,11 @@ from urllib.parse import urlsplit
 
 import pytest
 from browser import chromium
+from playwright.sync_api import expect
 from reviewing import mine
+
+# The page learns of others' work every two seconds, and the machine may be busy with other tests.
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from harness import serving
 from playwright.sync_api import expect
-from reviewing import decisions, go_to, open_at, phrases, press, says, shows
+from reviewing import decisions, go_to, open_at, phrases, press, read, says, shows
 
 
 def test_a_note_waits_with_its_phrase_and_may_say_anything(page, work):
@@ -46,6 +46,28 @@ def test_a_picked_known_term_outlasts_the_next_key(page, work):
         assert decisions(work, "concept") == [(phrase, "synonym", "EX:3")]
 
 
+def test_an_undo_gives_back_the_picked_parent_and_a_correction_keeps_the_note(page, work):
+    phrase = "acute lagoon fever"
+    with serving(work) as url:
+        open_at(page, url, phrase)
+        page.keyboard.type("pvelvet rash\n")
+        expect(page.locator(".chip")).to_contain_text("velvet rash")
+        page.keyboard.type("nsee the atlas\n")
+        press(page, "a", phrase)
+        says(page, "Saved")
+        read(page)
+        page.keyboard.press("u")
+        says(page, "Undid")
+        press(page, "a", phrase)
+        says(page, "Saved")
+        go_to(page, "Decided")
+        press(page, "l", phrase)
+        page.keyboard.type(" attack\n")
+        press(page, "a", phrase)
+        expect(page.locator(".standing")).to_contain_text("fever attack")
+        assert decisions(work, "parents", "note")[2:] == [(phrase, "accept", "EX:4", "see the atlas")] * 2
+
+
 def test_a_reload_keeps_the_place_and_back_stays_in_the_app(page, work):
     listed = phrases(work)
     with serving(work) as url:
@@ -77,11 +99,13 @@ def test_after_an_outage_the_error_goes_and_the_rows_come_back(page, work):
     says(page, "Not saved")
     page.get_by_label("Search").fill("copper lantern sign")
     expect(page.locator("#empty")).to_contain_text("once the server answers")
+    page.get_by_label("Note").fill("typed in the dark")
     expect(page.locator(".total")).to_be_hidden()
     with serving(work, urlsplit(url).port):
-        expect(page.locator("#outage")).to_be_hidden(timeout=10_000)
+        expect(page.locator("#outage")).to_be_hidden()
         shows(page, "copper lantern sign")
         says(page, "The server is back")
+        expect(page.get_by_label("Note")).to_have_value("typed in the dark")
         assert decisions(work) == []
 
 

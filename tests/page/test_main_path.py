@@ -94,6 +94,7 @@ def test_a_screenful_of_variants_is_only_what_is_on_screen_and_has_one_undo(page
         press(page, "u", queued[1]["phrase"])
         says(page, f"Undid your {len(taken)} decisions")
         expect(page.locator(".total")).to_have_text(f"{len(queued)} to review")
+        expect(page.get_by_role("checkbox", name="with the screenful").nth(1)).not_to_be_checked()
 
 
 def test_filters_survive_a_reload_and_text_stays_text(page, work):

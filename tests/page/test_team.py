@@ -56,6 +56,23 @@ def test_two_people_share_a_server_vote_blind_and_settle_their_dispute(new_page,
     assert json.loads(output(BINARY, "agreement", "--json", "--work", work))["settled"] == 1
 
 
+def test_a_settlement_starts_from_the_votes_and_the_tab_follows_new_disputes(page, work):
+    phrase, sheet = "acute lagoon fever", work.with_name("votes.csv")
+    rows = (f"{phrase},accept,acute ague,{parent},{name}\n" for parent, name in (("EX:4", "Ann"), ("EX:5", "Bo")))
+    sheet.write_text("phrase,decision,label,parents,reviewer\n" + "".join(rows))
+    with serving(work, 0, "--opinions", "2") as url:
+        page.goto(f"{url}#view=disputes")
+        expect(page.locator("#empty")).to_have_text("No dispute awaits settling.")
+        expect(page.locator("#whose")).to_contain_text("Are you tester?")
+        output(BINARY, "import", sheet, "--work", work)
+        press(page, "a", phrase)
+        says(page, "The votes name different parents")
+        page.get_by_title("Start from the vote of Ann").click()
+        press(page, "a", phrase)
+        says(page, "Saved")
+    assert decisions(work, "label", "parents", "opinions")[-1] == (phrase, "accept", "acute ague", "EX:4", "settled")
+
+
 def test_the_page_says_when_to_stop(page, work):
     listed = phrases(work)[:200]
     is_good = [place * 7 % 200 > place for place in range(200)]

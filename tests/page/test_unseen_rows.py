@@ -38,7 +38,7 @@ def test_keys_are_not_queued_and_a_row_that_has_only_just_come_is_not_judged(pag
         shows(page, listed[0])
         read(page)
         page.evaluate(HOLD_REQUESTS)
-        page.keyboard.type("msmacular edema\n")
+        page.keyboard.type("maomu")
         page.evaluate("release()")
         shows(page, listed[1])
         read(page)
@@ -46,6 +46,24 @@ def test_keys_are_not_queued_and_a_row_that_has_only_just_come_is_not_judged(pag
         page.keyboard.press("m")
         says(page, f"“{listed[2]}” had only just appeared")
         assert decisions(work) == [(listed[0], "malformed"), (listed[1], "malformed")]
+
+
+def test_a_name_that_was_meant_for_a_field_which_did_not_open_judges_nothing(page, work):
+    listed = phrases(work)
+    with serving(work) as url:
+        page.goto(url)
+        shows(page, listed[0])
+        read(page)
+        page.evaluate(HOLD_REQUESTS)
+        page.keyboard.type("ms")
+        page.evaluate("release()")
+        press(page, "a", listed[1])
+        press(page, "u", listed[1])
+        says(page, "Press Esc")
+        press(page, "Escape", listed[1])
+        press(page, "o", listed[1])
+        shows(page, listed[2])
+        assert decisions(work) == [(listed[0], "malformed"), (listed[1], "out of scope")]
 
 
 def test_keys_after_a_rejected_synonym_judge_nothing(page, work):

@@ -40,18 +40,17 @@ fn write_summary(agreement: &Agreement, output: &mut impl Write) -> io::Result<(
     if agreement.phrases == 0 {
         writeln!(
             output,
-            "No phrase has two votes yet. `review` and `import` ask for them with --opinions 2."
+            "No phrase has two votes yet. They count under --opinions 2, from reviewers with different names."
         )?;
     } else {
         let method = match agreement.method {
             KappaMethod::Cohen => "Cohen's kappa ",
             KappaMethod::Fleiss => "Fleiss's kappa",
         };
-        let kappa = agreement
-            .kappa
-            .map_or("none, since all votes are the same".into(), |kappa| {
-                format!("{kappa:.3}")
-            });
+        let kappa = agreement.kappa.map_or(
+            "none, since every vote has the same decision".into(),
+            |kappa| format!("{kappa:.3}"),
+        );
         let percent = 100.0 * agreement.agreed as f64 / agreement.phrases as f64;
         writeln!(output, "Reviewers       {}", agreement.reviewers.join(", "))?;
         writeln!(

@@ -22,6 +22,11 @@ pub(crate) enum UsageError {
     NoFormat,
     #[error("--batches is for sheets, not for accepted terms")]
     BatchesOfTerms,
+    #[error(
+        "neither {} nor {} says whose votes it holds; put a name in each one's column `reviewer`, or import each with --reviewer",
+        .0[0].display(), .0[1].display()
+    )]
+    UnsignedSheets([PathBuf; 2]),
     #[error("--first-id is for --format robot, kgcl, obo and sssom")]
     FirstIdWithoutIds,
     #[error(

@@ -233,11 +233,28 @@ pub(crate) struct Import {
     team: Team,
 }
 
+/// Two sheets that name nobody would become one reviewer's, and the second's votes would be lost.
+fn refuse_unsigned(desk: &Desk, sheets: &[PathBuf]) -> Result<(), Failure> {
+    let mut first = None;
+    for sheet in sheets {
+        if desk.has_unsigned_votes(sheet)?
+            && let Some(first) = first.replace(sheet)
+        {
+            return Err(UsageError::UnsignedSheets([first.clone(), sheet.clone()]).into());
+        }
+    }
+    Ok(())
+}
+
 impl Import {
     pub fn execute(self, output: &mut impl Write) -> Result<(), Failure> {
         let desk = open_desk(self.work_flags)?;
+        let is_named = self.reviewer.reviewer.is_some();
         let reviewer = self.reviewer.name();
         self.team.record(&desk, &reviewer)?;
+        if self.sheets.len() > 1 && !is_named {
+            refuse_unsigned(&desk, &self.sheets)?;
+        }
         let progress = Progress::new();
         let mut unread = None;
         let mut has_votes = false;
@@ -258,6 +275,12 @@ impl Import {
             let added = counted(imported.added as u64, "decision");
             let left_out = [(conflicts, "conflict"), (unreadable, "unreadable row")]
                 .map(|(count, noun)| counted(count as u64, noun));
+            let voters = Vec::from_iter(imported.voters.iter().map(String::as_str)).join(" and ");
+            let added = if voters.is_empty() {
+                added
+            } else {
+                format!("{added} by {voters}")
+            };
             writeln!(
                 output,
                 "{name}: {added} added, {} already there, {}",
@@ -267,7 +290,7 @@ impl Import {
             if conflicts > 0 && !self.overrule {
                 writeln!(output, "Earlier decisions stand; --overrule replaces them.")?;
             }
-            has_votes |= imported.has_votes;
+            has_votes |= !imported.voters.is_empty();
             if unreadable > 0 && imported.added + imported.unchanged + conflicts == 0 {
                 unread = Some(sheet);
             }

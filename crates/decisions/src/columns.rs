@@ -95,8 +95,12 @@ impl Columns {
     }
 
     /// The reviewer that a row names, or nothing.
-    pub(crate) fn reviewer_in(&self, row: &Row) -> String {
-        text_in(row, self.of_reviewer().find(|&column| !row.cell(Some(column)).is_empty()))
+    pub fn reviewer_in(&self, row: &Row) -> String {
+        text_in(
+            row,
+            self.of_reviewer()
+                .find(|&column| !row.cell(Some(column)).is_empty()),
+        )
     }
 
     /// A row's decision, without a time. A row that is not filled in has none, nor has a repeated header.

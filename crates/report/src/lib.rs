@@ -39,6 +39,7 @@ mod queue_head;
 mod queues;
 mod run_file;
 mod stopping;
+mod team;
 mod trends;
 mod verdict;
 

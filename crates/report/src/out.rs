@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use medphrase_decisions::CurrentDecisions;
+use medphrase_decisions::{Agreement, CurrentDecisions};
 use medphrase_ingest::Corpus;
 use medphrase_results::Products;
 use medphrase_results::summaries::ExportSummary;
@@ -86,7 +86,10 @@ pub fn write_beside_list(
             &list,
             &changes,
             rising(&inputs)?.as_ref(),
-            &outlook_of_run(inputs.products, inputs.decisions)?,
+            (
+                &outlook_of_run(inputs.products, inputs.decisions)?,
+                &Agreement::of(inputs.decisions),
+            ),
         )?,
     )?;
     write(RUN, format!("{:#}\n", json!(run)))?;

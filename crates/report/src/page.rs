@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use medphrase_decisions::Agreement;
 use medphrase_features::Column;
 use medphrase_reasons::topic_of;
 use medphrase_results::Products;
@@ -20,7 +21,7 @@ use crate::list_file::rows;
 use crate::queue_head::QueueHead;
 use crate::run_file::{RunFile, StageRun};
 use crate::verdict::{Level, Verdict};
-use crate::{provenance, queues, stopping, trends};
+use crate::{provenance, queues, stopping, team, trends};
 
 /// The style sheet of the report, which other pages share.
 pub const STYLE: &str = include_str!("style.css");
@@ -38,7 +39,7 @@ pub(crate) fn page(
     list: &Path,
     changes: &[Change],
     rising: Option<&Trends>,
-    outlook: &Outlook,
+    (outlook, agreement): (&Outlook, &Agreement),
 ) -> Result<String> {
     let ingest: IngestSummary = products.summary()?;
     let rank: RankSummary = products.summary()?;
@@ -81,6 +82,7 @@ pub(crate) fn page(
                     section #files { (provenance::files(products.snapshot)) }
                     section #settings { (provenance::settings(products.snapshot)) }
                     section #stopping { (stopping::section(outlook, export)) }
+                    (team::section(agreement))
                     @if !heads.is_empty() { section #proposals { (queues::trust(&linked)) } }
                     section #funnel { (funnel(&ingest, &products.summary()?, &products.summary()?, export)) }
                     section #scores { (margins(ranking.known(), &ranking.quantiles()?)) }

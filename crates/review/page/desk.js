@@ -73,6 +73,8 @@ async function catchUp() {
   if (find("#status").classList.contains("passing")) say("that is mended.");
   if (needsOpening) return open({ wasChosen: false });
   if (isBusy() || !table.query) return;
+  const lacksDisputes = table.query.view === "disputes" && !table.query.search && table.rows.length === 0 && progress.disputed > 0;
+  if (lacksDisputes) return open({ wasChosen: false });
   if (performance.now() - lastActiveAt < IDLE_TIME) await renewClaim();
   showScreenfulButton();
 }
@@ -119,6 +121,10 @@ find("tbody").onclick = ({ target }) => {
 find("#list").onscroll = () => {
   table.changedAt = performance.now();
   showScreenfulButton();
+};
+find("#whose button").onclick = () => {
+  setReviewer(reviewer());
+  find("#whose").hidden = true;
 };
 find("#newer button").onclick = () => open();
 find("#earlier").onclick = () => attempt(() => extendOrReload("earlier"));

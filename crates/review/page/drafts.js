@@ -2,7 +2,7 @@
 
 import { ownStore } from "./reviewer.js";
 
-/** By phrase: a `note`, a `label`, the `parents`, and the concept that it is a `synonym` of. Each may be missing. */
+/** By phrase: a `note`, a `label`, the `parents`, the concept that it is a `synonym` of, and `isUnticked`. Each may be missing. */
 export const drafts = ownStore("drafts", {});
 
 export function draftOf(phrase) {

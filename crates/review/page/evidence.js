@@ -2,7 +2,7 @@
 
 import { yearBars } from "./charts.js";
 import { action, asSentence, badge, counted, make, quoted, thousands } from "./parts.js";
-import { conceptOf, pickButtons, placement } from "./placement.js";
+import { conceptOf, draftFrom, pickButtons, placement } from "./placement.js";
 
 const REASONS_SHOWN = 4;
 
@@ -44,15 +44,21 @@ function said(shown, { decision, synonym_of, label, parents, reviewer, time, not
 }
 
 /** What has been said of the phrase, as far as this reviewer may know. */
-function standing(shown) {
+function standing(shown, { edit }) {
   const { decision, ballot } = shown;
   const votes = ballot.votes.filter((vote) => ballot.status !== "decided" || ballot.votes.length > 1 || vote.time !== decision.time);
   const isAgreed = decision && !ballot.settled && votes.length > 1 && votes.every((vote) => vote.decision === decision.decision);
+  const drawVote = (vote) => {
+    const element = said(shown, vote, "Vote: ");
+    const hasPlacement = ballot.status === "disputed" && ["accept", "synonym"].includes(vote.decision);
+    if (hasPlacement) element.append(" ", action("take", `Start from the vote of ${vote.reviewer}`, () => edit(draftFrom(shown, vote))));
+    return element;
+  };
   const lines = [
     ballot.status === "disputed" && make("p", make("b", "The votes differ. "), "One more decision settles it."),
     ballot.status === "pending" && make("p", `It needs ${counted(ballot.lacking, "more vote")}. `, votes.length === 0 && "You will see the others once you have given yours."),
     decision && !isAgreed && said(shown, decision, ballot.settled && "Settled: "),
-    votes.filter((vote) => isAgreed || vote.time !== decision?.time).map((vote) => said(shown, vote, "Vote: ")),
+    votes.filter((vote) => isAgreed || vote.time !== decision?.time).map(drawVote),
     ballot.own?.decision === "unsure" && said(shown, ballot.own),
   ];
   return (ballot.status !== "open" || ballot.own) && make("div.standing", lines);
@@ -62,7 +68,7 @@ function standing(shown) {
 export function evidence(shown, actions) {
   const { phrase, dossier } = shown;
   if (!dossier) {
-    return [make("h2", phrase), standing(shown), make("p", "The corpus does not hold this phrase."), shown.ballot.status !== "open" && placement(shown, actions)];
+    return [make("h2", phrase), standing(shown, actions), make("p", "The corpus does not hold this phrase."), shown.ballot.status !== "open" && placement(shown, actions)];
   }
   const neighbour = (near) =>
     line([action(near.phrase, "Show its evidence", () => actions.open(near.phrase)), near.known && badge("known")], thousands(near.occurrences));
@@ -80,7 +86,7 @@ export function evidence(shown, actions) {
     make("p", facts.filter(Boolean).join(" · ")),
     dossier.variants.length > 0 && make("p", `Also written: ${dossier.variants.join(" · ")}`),
     dossier.respells && make("p.twin", "The known term ", make("b", dossier.respells.term), " has the same letters, joined or parted otherwise."),
-    standing(shown),
+    standing(shown, actions),
     !dossier.known && placement(shown, actions),
     dossier.sentences.map(sentence),
     make(

@@ -2,7 +2,7 @@
 
 import { ask } from "./connection.js";
 import { fill, find, make, thousands } from "./parts.js";
-import { progress, reviewer } from "./reviewer.js";
+import { hasGivenName, progress, reviewer } from "./reviewer.js";
 
 export const tabs = [...document.querySelectorAll("[role=tab]")];
 
@@ -26,6 +26,8 @@ export function showTabs({ view, queue }) {
 export async function refreshProgress() {
   Object.assign(progress, await ask("progress"));
   find("#reviewer b").textContent = reviewer() || "nobody";
+  find("#whose b").textContent = reviewer();
+  find("#whose").hidden = progress.opinions.count === 1 || hasGivenName();
   find("#dispute-count").textContent = progress.disputed > 0 ? `(${thousands(progress.disputed)})` : "";
   fill(find("#counts"), tallies());
 }

@@ -5,10 +5,10 @@ import { isConnected, send } from "./connection.js";
 import { changeDraft, draftOf, dropDrafts } from "./drafts.js";
 import { refreshProgress } from "./header.js";
 import { counted, find, quoted, say } from "./parts.js";
-import { placementFor, planOf } from "./placement.js";
+import { noteOf, placementFor, planOf } from "./placement.js";
 import { isMine, ownStore } from "./reviewer.js";
 import { beginTurn, load, pane, select, selectFirstFree, show } from "./selection.js";
-import { isQueueOfRows, isVariantsTab, removeRows, rowsOnScreen, table } from "./table.js";
+import { isQueueOfRows, isTicked, isVariantsTab, removeRows, rowsOnScreen, table } from "./table.js";
 
 const CONFLICT = 409;
 const UNDO_DEPTH = 500;
@@ -22,7 +22,7 @@ const SAME_BURST = 1000;
 /** After a refused key, this long must pass without any key. */
 const PAUSE = 450;
 
-/** What this reviewer saved in this browser, latest last. Each step is a list of phrases and times, undone together. */
+/** What this reviewer saved in this browser, latest last. Each step is a list of decisions that are undone together. */
 const trail = ownStore("trail", []);
 
 let isSaving = false;
@@ -34,12 +34,20 @@ export const isBusy = () => isSaving;
 /** Whether a key is part of a burst that began with a refused one. Such a key makes the burst last. */
 export function isMuted(event) {
   if (event.timeStamp >= mutedUntil) return false;
-  mutedUntil = performance.now() + PAUSE;
+  if (mutedUntil === Infinity) say("keys are off, since a field did not open. Press Esc to go on.", "error");
+  else mutedUntil = performance.now() + PAUSE;
   return true;
 }
 
+/** Lets keys act again after a field could not be opened. */
+export function unmute() {
+  if (mutedUntil !== Infinity) return;
+  mutedUntil = 0;
+  say("keys work again.");
+}
+
 function refuse(reason) {
-  mutedUntil = performance.now() + PAUSE;
+  mutedUntil = Math.max(mutedUntil, performance.now() + PAUSE);
   say(reason, isConnected() ? "error" : "error outage");
   return false;
 }
@@ -68,7 +76,19 @@ export function hasSeen(event) {
   return event.timeStamp >= readyAt || refuse(`that key did nothing, since ${quoted(shown.phrase)} had only just appeared.`);
 }
 
-/** The same, and whether that phrase may be judged. */
+/**
+ * Whether a field for the phrase on show may be opened. That saves nothing, so it need not wait until the phrase is read.
+ * If not, what the reviewer types next was meant for the field, however long they think first, so keys stay off.
+ */
+export function mayOpenField() {
+  const { shown } = pane;
+  if (shown && !isSaving && !shown.dossier?.known && !isLocked(shown)) return true;
+  mutedUntil = Infinity;
+  const cause = !shown || isSaving ? "no phrase was on show yet" : "this phrase cannot be judged as it is";
+  return refuse(`the field did not open, since ${cause}. Press Esc to go on: until then, no key judges a phrase.`);
+}
+
+/** Whether the reviewer had seen the phrase on show, and it may be judged. */
 export function mayJudge(event) {
   if (!hasSeen(event)) return false;
   if (pane.shown.dossier?.known) return refuse("that is a known term already.");
@@ -88,7 +108,7 @@ async function save(decisions) {
   isSaving = true;
   try {
     const answer = await send("judge", { decisions });
-    const lines = answer.saved.map(({ line }) => ({ phrase: line.phrase, time: line.time }));
+    const lines = answer.saved.map(({ line }) => ({ phrase: line.phrase, time: line.time, draft: draftOf(line.phrase) }));
     if (lines.length > 0) trail.write([...trail.read(), lines].slice(-UNDO_DEPTH));
     dropDrafts(lines.map((line) => line.phrase));
     return { ...answer, isLatest };
@@ -99,7 +119,7 @@ async function save(decisions) {
       pane.draw((pane.shown = shown));
       find("#evidence").ariaBusy = false;
     }
-    const advice = error.status === CONFLICT ? " Press x to overrule that, or j to go on." : "";
+    const advice = error.status === CONFLICT && pane.shown && isLocked(pane.shown) ? " Press x to overrule that, or j to go on." : "";
     throw Object.assign(error, { message: `not saved: ${error.message}.${advice}` });
   } finally {
     isSaving = false;
@@ -124,16 +144,13 @@ export async function decide(decision) {
   const { phrase, ballot } = shown;
   const placement = placementFor(decision, planOf(shown));
   const settles = Boolean(isClosedByOthers(shown)) || ballot.settled;
-  const { saved, isLatest } = await save([{ phrase, decision, ...placement, note: draftOf(phrase).note ?? "", seen: ballot.latest, settles }]);
+  const { saved, isLatest } = await save([{ phrase, decision, ...placement, note: noteOf(shown), seen: ballot.latest, settles }]);
   say(`Saved. ${describe(saved[0])}`);
   return { sequel: Promise.all([goOn([phrase], isLatest), refreshProgress()]) };
 }
 
 /** The variants that are ticked and wholly on screen. */
-export function screenful() {
-  const isTaken = (row) => !row.isUnticked && !row.heldBy && !row.isDone && row.proposal?.links[0];
-  return isVariantsTab() ? rowsOnScreen().filter(isTaken) : [];
-}
+export const screenful = () => (isVariantsTab() ? rowsOnScreen().filter(isTicked) : []);
 
 export async function acceptScreenful(event) {
   if (!isVariantsTab()) return say("a screenful can be accepted under Variants.");
@@ -152,21 +169,28 @@ export async function acceptScreenful(event) {
   await Promise.all([goOn(rows.map((row) => row.phrase), isLatest), refreshProgress()]);
 }
 
-/** Withdraws the latest step of the trail that still stands, and gives its decisions. */
+// What the reviewer had typed or picked for a decision is their work, so both ways of undoing give it back as a draft.
+
+/** Withdraws the latest step of the trail, and gives those of its decisions that still stood. */
 async function withdrawFromTrail() {
   const step = trail.read().at(-1);
   if (!step) throw new Error("you have nothing to undo in this browser. Your earlier decisions can be undone under Decided.");
-  const { undone } = await send("undo", { decisions: step });
+  const { undone } = await send("undo", { decisions: step.map(({ phrase, time }) => ({ phrase, time })) });
   trail.write(trail.read().slice(0, -1));
   if (undone.length === 0) throw new Error(`nothing was undone: your decision on ${quoted(step[0].phrase)} has been withdrawn or overruled since.`);
+  for (const { phrase, time, draft } of step) if (undone.some((line) => line.time === time)) changeDraft(phrase, draft);
   return undone;
 }
 
-async function withdrawShown({ phrase, ballot: { own } }) {
+async function withdrawShown(shown) {
+  const { phrase } = shown;
+  const { own } = shown.ballot;
   const { undone } = own ? await send("undo", { decisions: [{ phrase, time: own.time }] }) : { undone: [] };
   if (undone.length === 0) throw new Error(`nothing was undone: what holds for ${quoted(phrase)} is someone else’s decision.`);
   const others = (step) => step.filter((line) => line.time !== own.time);
   trail.write(trail.read().map(others).filter((step) => step.length > 0));
+  const { label, parents } = planOf(shown);
+  changeDraft(phrase, { note: own.note || undefined, ...(own.decision === "accept" && { label: label || undefined, parents }) });
   return undone;
 }
 
@@ -178,8 +202,6 @@ export async function undo(event) {
   if (isOfShown && !hasSeen(event)) return;
   isSaving = true;
   const undone = await (isOfShown ? withdrawShown(shown) : withdrawFromTrail()).finally(() => (isSaving = false));
-  // A note is the reviewer's work, so it waits for their next decision on the phrase. So does a label.
-  for (const { phrase, note, label } of undone) if (note || label) changeDraft(phrase, { note: note || undefined, label: label || undefined });
   const [{ phrase, decision }] = undone;
   say(undone.length === 1 ? `Undid your ${quoted(decision)} on ${quoted(phrase)}.` : `Undid your ${counted(undone.length, "decision")}, from ${quoted(phrase)} on.`);
   await Promise.all([load(table.query, phrase), refreshProgress()]);

@@ -3,12 +3,12 @@
 import { changeDraft, draftOf } from "./drafts.js";
 import { evidence } from "./evidence.js";
 import { tabs } from "./header.js";
-import { acceptScreenful, decide, hasSeen, isBusy, isLocked, isMuted, mayJudge, screenful, undo } from "./judging.js";
+import { acceptScreenful, decide, hasSeen, isBusy, isLocked, isMuted, mayJudge, mayOpenField, screenful, undo, unmute } from "./judging.js";
 import { counted, fill, find, quoted, say } from "./parts.js";
 import { pick } from "./picker.js";
-import { conceptOf, planOf } from "./placement.js";
+import { conceptOf, noteOf, planOf } from "./placement.js";
 import { move, pane, visit } from "./selection.js";
-import { elementOf, isVariantsTab, table } from "./table.js";
+import { drawTable, elementOf, isVariantsTab, table } from "./table.js";
 
 const note = find("#note");
 const button = (key) => find(`[data-key=${key}]`);
@@ -42,6 +42,7 @@ function edit(changes) {
   changeDraft(pane.shown.phrase, changes);
   note.value = "";
   pane.draw(pane.shown);
+  drawTable();
   find("#evidence").focus({ preventScroll: true });
   if (changes.synonym) say(`You picked ${quoted(changes.synonym.label)}. Press y to save the synonym.`);
   else if (changes.parents) say("Press a to accept it with the parents on show.");
@@ -57,11 +58,11 @@ pane.draw = (shown) => {
   const actions = { edit, type, open: (phrase) => attempt(() => visit(phrase)), pickParent: () => pane.shown && pickParent() };
   fill(find("#evidence"), shown && evidence(shown, actions));
   // What was typed into the note while this phrase was on its way is meant for it.
-  if (shown && note.value) changeDraft(shown.phrase, { note: [draftOf(shown.phrase).note, note.value].filter(Boolean).join(" ") });
-  if (shown) note.value = draftOf(shown.phrase).note ?? "";
+  if (shown && note.value) changeDraft(shown.phrase, { note: [noteOf(shown), note.value].filter(Boolean).join(" ") });
+  if (shown) note.value = noteOf(shown);
   showButtons(shown);
 };
-note.oninput = () => type({ note: note.value || undefined });
+note.oninput = () => pane.shown && type({ note: note.value === noteOf(pane.shown, {}) ? undefined : note.value });
 
 /** The concepts that the pane names, for the picker to offer before anything is typed. */
 function conceptsOnShow(shown) {
@@ -85,6 +86,7 @@ function pickSynonym() {
     title: `${quoted(shown.phrase)} is a synonym of…`,
     hint: "Enter saves the marked concept.",
     take: async (concept) => {
+      if (!hasSeen({ timeStamp: performance.now() })) throw new Error("nothing is saved yet. Press Enter again.");
       changeDraft(shown.phrase, { synonym: concept });
       const saved = await decide("synonym");
       attempt(() => saved);
@@ -106,6 +108,7 @@ function pickParent() {
 const judge = (decision) => (event) => {
   if (!mayJudge(event)) return;
   const picked = draftOf(pane.shown.phrase).synonym;
+  if (decision === "accept" && planOf(pane.shown).isContested) return say("the votes name different parents or labels. Take one of the votes, or give your own.", "error");
   if (!picked) return decide(decision);
   say(`You picked ${quoted(picked.label)} for it. Press y to save that synonym, or Esc to drop the pick.`, "error");
 };
@@ -113,6 +116,7 @@ const judge = (decision) => (event) => {
 function agree(event) {
   if (!mayJudge(event)) return;
   const { agreesTo } = planOf(pane.shown);
+  if (agreesTo === "accept") return judge(agreesTo)(event);
   return agreesTo ? decide(agreesTo) : say("nothing is proposed for this phrase, so choose a decision.", "error");
 }
 
@@ -123,8 +127,8 @@ function unlock(event) {
   say(`Your next decision on ${quoted(pane.shown.phrase)} will hold in place of the others’.`);
 }
 
-function editLabel(event) {
-  const label = mayJudge(event) && find("#label");
+function editLabel() {
+  const label = mayOpenField() && find("#label");
   if (!label) return;
   label.value ||= pane.shown.phrase;
   label.focus();
@@ -137,8 +141,8 @@ const ACTIONS = {
   o: judge("out of scope"),
   d: judge("unsure"),
   y: agree,
-  s: (event) => mayJudge(event) && pickSynonym(),
-  p: (event) => mayJudge(event) && pickParent(),
+  s: () => mayOpenField() && pickSynonym(),
+  p: () => mayOpenField() && pickParent(),
   l: editLabel,
   x: unlock,
   v: acceptScreenful,
@@ -158,7 +162,10 @@ document.onkeydown = (event) => {
   if (event.target.matches("input:not([type=checkbox])")) {
     if (key !== "Escape" && key !== "Enter") return;
     find("#evidence").focus({ preventScroll: true });
+  } else if (key === "Escape" && isMuted(event)) {
+    unmute();
   } else if (key in STEPS) {
+    if (key.length > 1) unmute();
     if (!isBusy() && table.rows.length > 0) attempt(() => move(STEPS[key]));
   } else if (isMuted(event)) {
     if (key.length > 1) return;
@@ -170,6 +177,7 @@ document.onkeydown = (event) => {
   event.preventDefault();
 };
 
+addEventListener("pointerdown", unmute);
 for (const control of document.querySelectorAll("[data-key]")) {
   control.onclick = (event) => {
     // A button that kept the focus would take Space or Enter for the next row.

@@ -23,7 +23,7 @@ function whenToStop(stopping) {
 }
 
 function agreement({ phrases, agreed, kappa, method, disputed, settled, pending, reviewers }) {
-  const chance = kappa === null ? "There is no kappa while all votes are the same." : `${method}’s kappa is ${kappa.toFixed(2)}, where 1 is perfect agreement and 0 is what chance gives.`;
+  const chance = kappa === null ? "There is no kappa while every vote has the same decision." : `${method}’s kappa is ${kappa.toFixed(2)}, where 1 is perfect agreement and 0 is what chance gives.`;
   return [
     make("h3", "Agreement"),
     make("p", opinionsAsked(progress.opinions), pending > 0 && ` ${counted(pending, "phrase")} still ${pending === 1 ? "lacks" : "lack"} a vote.`),

@@ -10,8 +10,31 @@ const NO_PARENT = "owl:Thing";
 /** A concept with its path and synonyms, as far as the server knows them. One without an id goes by its name. */
 export const conceptOf = ({ concepts }, id, label) => (Object.hasOwn(concepts, id) ? concepts[id] : { id: "", label: label || id });
 
-/** The line that a new decision would refine. Others' votes are no starting point, unless they are being settled. */
-const baseOf = ({ decision, ballot }) => decision ?? (ballot.own?.decision === "unsure" ? null : ballot.own);
+/** The one value that some votes give for a field, `undefined` if none gives any, and `null` if they differ. */
+function commonTo(votes, field) {
+  const given = votes.map((vote) => vote[field]).filter((value) => value.length > 0);
+  const spelt = (value) => [value].flat().toSorted().join("|").toLowerCase();
+  return given.every((value) => spelt(value) === spelt(given[0])) ? given[0] : null;
+}
+
+/** What a new decision starts from: the one in force, what the votes of a dispute have in common, or one's own vote. */
+function baseOf({ decision, ballot }) {
+  if (ballot.status !== "disputed") return decision ?? (ballot.own?.decision === "unsure" ? null : ballot.own);
+  const [label, parents, concept, synonym_of] = ["label", "parents", "concept", "synonym_of"].map((field) => commonTo(ballot.votes, field));
+  const contested = { label: label === null, parents: parents === null };
+  return { decision: concept && "synonym", label: label ?? "", parents: parents ?? [], concept, synonym_of, contested };
+}
+
+/** The note that a decision would save. One's own earlier note stays unless it is changed. */
+export const noteOf = ({ phrase, ballot }, draft = draftOf(phrase)) => draft.note ?? (ballot.status === "disputed" ? "" : (ballot.own?.note ?? ""));
+
+const parentsOf = (shown, ids) => ids.filter((id) => id !== NO_PARENT).map((id) => conceptOf(shown, id));
+
+/** The draft that would repeat a vote. */
+export function draftFrom(shown, vote) {
+  if (vote.decision === "synonym") return { synonym: conceptOf(shown, vote.concept, vote.synonym_of) };
+  return { label: vote.label, parents: vote.parents.length > 0 ? parentsOf(shown, vote.parents) : undefined, synonym: undefined };
+}
 
 /** What a decision on the phrase would save: its `label`, `parents` and `synonym`, and what `y` would decide. */
 export function planOf(shown) {
@@ -22,13 +45,14 @@ export function planOf(shown) {
   const proposesSynonym = links[0] && links[0].relation !== "narrower";
   const proposedParents = links.filter((link) => link.relation === "narrower").map(linked);
   const broader = (shown.dossier?.nearest ?? []).filter((known) => known.broader).map((known) => conceptOf(shown, known.id, known.term));
-  const baseParents = base?.parents.length > 0 ? base.parents.filter((id) => id !== NO_PARENT).map((id) => conceptOf(shown, id)) : null;
+  const baseParents = base?.parents.length > 0 ? parentsOf(shown, base.parents) : null;
   const baseSynonym = base?.decision === "synonym" ? conceptOf(shown, base.concept, base.synonym_of) : null;
   const chosenParents = draft.parents ?? baseParents;
   const isPlacedByHand = draft.parents || draft.label;
   return {
     label: draft.label ?? base?.label ?? "",
-    parents: chosenParents ?? [...proposedParents, ...broader].slice(0, 1),
+    parents: chosenParents ?? [...proposedParents, ...broader].slice(0, base?.contested?.parents ? 0 : 1),
+    isContested: ["label", "parents"].some((field) => base?.contested?.[field] && draft[field] === undefined),
     wantsNoParent: chosenParents?.length === 0,
     synonym: draft.synonym ?? baseSynonym ?? (proposesSynonym ? linked(links[0]) : null),
     agreesTo: draft.synonym ? "synonym" : isPlacedByHand ? "accept" : !links[0] || base ? null : proposesSynonym ? "synonym" : "accept",
@@ -88,7 +112,7 @@ export function placement(shown, { edit, type, pickParent }) {
   const plan = planOf(shown);
   const picked = draftOf(shown.phrase).synonym;
   const label = Object.assign(make("input"), { id: "label", value: plan.label, placeholder: "the phrase, in the singular", maxLength: 300, autocomplete: "off" });
-  label.oninput = () => type({ label: label.value.trim() || (baseOf(shown)?.label ? "" : undefined) });
+  label.oninput = () => type({ label: label.value.trim() || (baseOf(shown) ? "" : undefined) });
   const chip = (parent) => {
     const without = plan.parents.filter((other) => other !== parent);
     return make("span.chip", conceptName(parent), " ", action("×", `Remove the parent ${quoted(parent.label)}`, () => edit({ parents: without })));

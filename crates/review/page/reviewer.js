@@ -33,6 +33,9 @@ export function reviewer() {
   return name ?? "";
 }
 
+/** Whether someone has typed or confirmed a name in this browser. */
+export const hasGivenName = () => recall(nameKey()) !== null;
+
 export function setReviewer(typed) {
   name = typed.trim().replace(/\s+/g, " ");
   keep(nameKey(), name);

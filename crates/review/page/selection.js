@@ -23,15 +23,20 @@ let latestTurn = 0;
 /** Starts a change of phrase. The result tells whether it is still the latest. */
 export function beginTurn() {
   const turn = ++latestTurn;
+  // With no phrase on show, what is in the field was typed for the one that is on its way.
+  if (pane.shown) find("#note").value = "";
   pane.shown = null;
-  find("#note").value = "";
   find("#evidence").ariaBusy = true;
   return () => turn === latestTurn;
 }
 
 /** Shows a phrase's evidence, or an empty pane. */
 export async function show(phrase, { wasChosen = false, isLatest = beginTurn() } = {}) {
-  const found = phrase ? await ask("evidence", { text: phrase }) : null;
+  const failed = (error) => {
+    if (isLatest()) pane.draw(null);
+    throw error;
+  };
+  const found = phrase ? await ask("evidence", { text: phrase }).catch(failed) : null;
   if (!isLatest()) return;
   const shown = found && { ...found, phrase, wasChosen };
   pane.draw(shown);

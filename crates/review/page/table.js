@@ -1,7 +1,7 @@
 // The table of phrases: which rows the page holds, how it gets more, and how they are drawn.
 
 import { ask } from "./connection.js";
-import { drafts } from "./drafts.js";
+import { changeDraft, draftOf, drafts } from "./drafts.js";
 import { action, asSentence, badge, counted, fill, find, make, percent, quoted, thousands } from "./parts.js";
 import { progress } from "./reviewer.js";
 
@@ -20,7 +20,7 @@ export const isView = (name) => Object.hasOwn(VIEWS, name);
 
 /**
  * What the table shows. `query` is the tab and the filters that its `rows` answer, and is null until some have come.
- * A row may have `heldBy`, the others who are at it, and `isUnticked`. `changedAt` is when rows last moved on screen.
+ * A row may have `heldBy`, the others who are at it. `changedAt` is when rows last moved on screen.
  */
 export const table = { query: null, rows: [], selected: null, changedAt: 0 };
 
@@ -86,10 +86,17 @@ export function rowsOnScreen() {
   });
 }
 
+/** Whether a variant goes with the screenful. One that the reviewer is making a new term of does not. */
+export function isTicked(row) {
+  const draft = draftOf(row.phrase);
+  return !draft.isUnticked && !draft.label && !draft.parents && !row.heldBy && !row.isDone && Boolean(row.proposal?.links[0]);
+}
+
 function tickBox(row) {
-  const box = Object.assign(make("input"), { type: "checkbox", checked: !row.isUnticked && !row.heldBy, disabled: Boolean(row.heldBy) });
+  const { label, parents } = draftOf(row.phrase);
+  const box = Object.assign(make("input"), { type: "checkbox", checked: isTicked(row), disabled: Boolean(row.heldBy || label || parents) });
   box.ariaLabel = `Accept ${row.phrase} with the screenful`;
-  box.onchange = () => (row.isUnticked = !box.checked);
+  box.onchange = () => changeDraft(row.phrase, { isUnticked: !box.checked || undefined });
   return box;
 }
 
@@ -103,9 +110,10 @@ function cellsOfCandidate(row, drafted) {
       make("span.phrase", row.phrase),
       row.new && badge("new"),
       row.respells_known && badge("respelling"),
-      Object.hasOwn(drafted, row.phrase) && badge("draft"),
+      Object.hasOwn(drafted, row.phrase) && Object.keys(drafted[row.phrase]).some((part) => part !== "isUnticked") && badge("draft"),
       row.heldBy && badge(`with ${row.heldBy.join(", ")}`),
       isWorthShowing && make("small.proposed", `${RELATIONS[link.relation]} ${link.concept.label}`),
+      link?.reasons[0] && isVariantsTab() && make("small.proposed", asSentence(link.reasons[0])),
     ),
     make("td.number.score", row.score.toFixed(3)),
     make("td.number", thousands(row.occurrences)),
@@ -114,8 +122,10 @@ function cellsOfCandidate(row, drafted) {
 
 function cellsOfDecision(row) {
   const lines = row.status === "disputed" ? row.votes : [row];
-  const names = row.status === "decided" && row.votes.length > 1 && row.votes.every((vote) => vote.decision === row.decision) ? row.votes : null;
-  const said = (line) => make("small.proposed", badge(line.decision), ` ${(names ?? [line]).map((one) => one.reviewer).join(", ")}`);
+  const names = row.status === "decided" && !row.settled && row.votes.length > 1 && row.votes.every((vote) => vote.decision === row.decision) ? row.votes : null;
+  const placed = ({ synonym_of, label, parents }) => [synonym_of && ` of ${synonym_of}`, label && ` as ${quoted(label)}`, row.status === "disputed" && parents.length > 0 && ` under ${parents.join(", ")}`];
+  const by = (line) => ` ${row.settled ? "settled by" : "by"} ${(names ?? [line]).map((one) => one.reviewer).join(", ")}`;
+  const said = (line) => make("small.proposed", badge(line.decision), placed(line), by(line));
   const isAwaiting = row.status === "pending" && row.decision !== "unsure";
   return [make("td", make("span.phrase", row.phrase), isAwaiting && badge("awaits a vote"), lines.map(said))];
 }

@@ -18,6 +18,8 @@ pub(crate) enum Refusal {
     NoSuchPhrase(String),
     #[error("{} has just judged `{}` as `{}`", .0.reviewer, .0.phrase, .0.verdict)]
     Overtaken(Box<Decision>),
+    #[error("another page has just voted `{}` on `{}` as {}; if that was someone else, change your name above", .0.verdict, .0.phrase, .0.reviewer)]
+    NameInUse(Box<Decision>),
     #[error("`{0:.80}` has been judged, so it cannot be set aside")]
     JudgedAlready(String),
     #[error("that decision no longer stands")]
@@ -41,9 +43,10 @@ impl From<medphrase_decisions::Error> for Refusal {
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let status = match &self {
-            Self::Overtaken(_) | Self::JudgedAlready(_) | Self::NothingToUndo => {
-                StatusCode::CONFLICT
-            }
+            Self::Overtaken(_)
+            | Self::NameInUse(_)
+            | Self::JudgedAlready(_)
+            | Self::NothingToUndo => StatusCode::CONFLICT,
             Self::Malformed(_)
             | Self::NoSuchPhrase(_)
             | Self::Desk(

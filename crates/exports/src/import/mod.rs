@@ -7,7 +7,7 @@ mod merge;
 mod read;
 mod row;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use medphrase_decisions::{Appender, CurrentDecisions, DecisionsFile, Role, reviewer_key};
@@ -36,8 +36,8 @@ pub struct Imported {
     pub unreadable: Vec<String>,
     /// The rows that were added, though they may hold a slip.
     pub doubts: Vec<String>,
-    /// Whether any of the rows was a vote or a settlement.
-    pub has_votes: bool,
+    /// Whose votes and settlements the rows were. With one opinion there are none.
+    pub voters: BTreeSet<String>,
 }
 
 impl Imported {
@@ -48,6 +48,7 @@ impl Imported {
             place,
             decision,
             origin,
+            signature,
         } in filled
         {
             let placed = match decision {
@@ -55,7 +56,7 @@ impl Imported {
                 Err(fault) => Err(fault),
             };
             match placed {
-                Ok(row) => rows.push(row),
+                Ok(row) => rows.push(row.signed(signature)),
                 Err(fault) => self.unreadable.push(format!("{place}: {fault}")),
             }
         }
@@ -95,22 +96,20 @@ impl Imported {
 
 /// Gives each row its reviewer, and its role under the opinions that were asked for.
 fn attribute(rows: &mut [SheetDecision], reviewer: &str, in_force: &CurrentDecisions) {
-    // Someone who signs only the first row of their sheet means all of it. As a vote, a row must not go to another.
-    let signed = rows
-        .iter()
-        .map(|row| &row.decision.reviewer)
-        .filter(|name| !name.is_empty());
-    let names = HashMap::<_, _>::from_iter(signed.map(|name| (reviewer_key(name), name.clone())));
-    let only_name = names
-        .values()
-        .next()
-        .filter(|_| names.len() == 1 && in_force.opinions().are_several());
+    let are_votes = in_force.opinions().are_several();
     for SheetDecision {
-        decision, family, ..
+        decision,
+        family,
+        signature,
+        ..
     } in rows
     {
+        // Someone who signs one row of their sheet means all of it. As a vote, a row must not go to another.
         if decision.reviewer.is_empty() {
-            decision.reviewer = only_name.map_or(reviewer, String::as_str).into();
+            decision.reviewer = signature
+                .take()
+                .filter(|_| are_votes)
+                .unwrap_or_else(|| reviewer.into());
         }
         if decision.role == Role::Sole {
             decision.role = in_force.role_for(family);
@@ -157,6 +156,20 @@ fn doubt_of_weak_parents(list: &List, rows: &[u32]) -> Result<Option<String>> {
 }
 
 impl Desk {
+    /// Whether a sheet has votes that it does not name a reviewer for.
+    pub fn has_unsigned_votes(&self, sheet: &Path) -> Result<bool> {
+        let open = self.open_list()?;
+        let is_unsigned = |row: &FilledRow| {
+            row.signature.is_none()
+                && row
+                    .decision
+                    .as_ref()
+                    .is_ok_and(|decision| decision.reviewer.is_empty())
+        };
+        let are_votes = open.decisions()?.current().opinions().are_several();
+        Ok(are_votes && read_sheet(sheet, &open.list)?.rows.iter().any(is_unsigned))
+    }
+
     /// Adds a sheet's decisions, all at once. Rows that name no reviewer are put down to `reviewer`.
     ///
     /// Where an earlier decision conflicts with a row, the earlier one stands unless `overrule` is set. A vote
@@ -192,7 +205,8 @@ impl Desk {
                 }
             }
         }
-        imported.has_votes = rows.iter().any(|row| row.decision.role != Role::Sole);
+        let votes = rows.iter().filter(|row| row.decision.role != Role::Sole);
+        imported.voters = votes.map(|row| row.decision.reviewer.clone()).collect();
         imported
             .doubts
             .extend(doubt_of_weak_parents(list, &placed_by_default)?);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use medphrase_decisions::{
     Ballot, Columns, CurrentDecisions, Decision, DecisionsFile, MintedId, Opinions, Role, Update,
-    Verdict,
+    Verdict, reviewer_key,
 };
 use medphrase_io::Lines;
 use medphrase_results::List;
@@ -23,6 +23,18 @@ pub(super) struct FilledRow {
     /// Its decision, or why that cannot be read.
     pub decision: Result<Decision, String>,
     pub origin: Origin,
+    /// The reviewer of its worksheet, if that names just one, in whichever row.
+    pub signature: Option<String>,
+}
+
+/// Gives the filled rows of a worksheet the name that it is signed with. `names` are the cells of its `reviewer`.
+fn sign(rows: &mut [FilledRow], names: &[String]) {
+    let mut names = names.iter().filter(|name| !name.is_empty());
+    let only = names
+        .next()
+        .filter(|first| names.all(|name| reviewer_key(name) == reviewer_key(first)));
+    rows.iter_mut()
+        .for_each(|row| row.signature = only.cloned());
 }
 
 /// Where a row comes from.
@@ -80,14 +92,20 @@ pub(super) fn read_sheet(path: &Path, list: &List) -> Result<Returned> {
         let Some(columns) = Columns::of(&header) else {
             continue;
         };
+        let first = filled.len();
+        let mut names = Vec::new();
         for row in rows {
             let row = row?;
+            // Batches that were joined have the header more than once.
+            names.extend((row.cells != header.cells).then(|| columns.reviewer_in(&row)));
             filled.extend(columns.read(&row).transpose().map(|decision| FilledRow {
                 place: place_of(sheet.as_deref(), row.line),
                 decision,
                 origin: Origin::Sheet(columns.proposal(&row)),
+                signature: None,
             }));
         }
+        sign(&mut filled[first..], &names);
     }
     Ok(Returned {
         rows: filled,
@@ -107,6 +125,7 @@ fn of_decisions_file(lines: Update, list: &List) -> Returned {
         place: format!("at {:.0}", decision.time),
         decision: Ok(decision.clone()),
         origin: Origin::DecisionsFile,
+        signature: None,
     });
     Returned {
         rows: rows.collect(),
@@ -133,9 +152,11 @@ fn lines_that_count(ballot: &Ballot) -> Vec<&Decision> {
 }
 
 fn read_json_lines(path: &Path) -> Result<Vec<FilledRow>> {
-    let read = |number: u64, line: &str| -> Result<_, String> {
+    let mut names = Vec::new();
+    let mut read = |number: u64, line: &str| -> Result<_, String> {
         let (header, row) = json_row(number, line).ok_or("it is not a JSON object")?;
         let columns = Columns::of(&header).ok_or("it lacks `phrase` or `decision`")?;
+        names.push(columns.reviewer_in(&row));
         Ok(columns
             .read(&row)?
             .map(|decision| (decision, columns.proposal(&row))))
@@ -152,7 +173,9 @@ fn read_json_lines(path: &Path) -> Result<Vec<FilledRow>> {
             place: place_of(None, number),
             decision,
             origin: Origin::Sheet(proposal),
+            signature: None,
         });
     }
+    sign(&mut filled, &names);
     Ok(filled)
 }

@@ -24,6 +24,8 @@ pub(super) struct SheetDecision {
     proposed_parent: Option<String>,
     /// Why it may be a slip, or why a synonym has no concept.
     doubt: Option<String>,
+    /// The one reviewer that its worksheet names.
+    pub signature: Option<String>,
 }
 
 impl SheetDecision {
@@ -86,7 +88,12 @@ impl SheetDecision {
             decision,
             proposed_parent,
             doubt,
+            signature: None,
         }))
+    }
+
+    pub fn signed(self, signature: Option<String>) -> Self {
+        Self { signature, ..self }
     }
 
     /// Whether it speaks for its reviewer alone, as a vote and an `unsure` do.
@@ -172,7 +179,9 @@ impl SheetDecision {
         if let Some(current) = current.filter(|current| current.verdict == line.verdict) {
             line.fill_in_from(current);
         }
-        if line.parents.is_empty() {
+        // An empty cell is no choice, so among several votes it must not dispute a parent that another has typed.
+        let is_one_of_several = matches!(line.role, Role::Vote(wanted) if wanted.get() > 1);
+        if line.parents.is_empty() && !is_one_of_several {
             line.parents.extend(self.proposed_parent.clone());
         }
         line

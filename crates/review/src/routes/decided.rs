@@ -116,6 +116,7 @@ pub(super) fn decided(visit: &Visit, wanted: Wanted) -> Result<Value> {
         let mut row = json!(line);
         row["place"] = json!(place);
         row["status"] = json!(ballot.status());
+        row["settled"] = json!(line.role == Role::Settlement);
         if ballot.status() != Status::Pending {
             row["votes"] = json!(ballot.votes());
         }

@@ -132,6 +132,20 @@ impl Placed {
             ..self.line.clone()
         })
     }
+
+    /// Refuses a vote from a page that is behind: the phrase has its votes by now, or has one under this very name.
+    fn check_vote_is_wanted(&self, ballot: &Ballot) -> Result<()> {
+        let is_unseen = |line: &&Decision| self.seen.is_none_or(|seen| seen < line.time);
+        if let Some(own) = ballot.vote_by(&self.line.reviewer).filter(is_unseen) {
+            return Err(Refusal::NameInUse(own.clone().into()));
+        }
+        let last = ballot
+            .judgements()
+            .last()
+            .filter(|_| ballot.status() != Status::Pending);
+        last.filter(is_unseen)
+            .map_or(Ok(()), |line| Err(Refusal::Overtaken(line.clone().into())))
+    }
 }
 
 fn is_judged_for(ballot: &Ballot, reviewer: &str) -> bool {
@@ -169,7 +183,9 @@ pub(super) fn judge(visit: &Visit, batch: Batch) -> Result<Value> {
     let mut refusals = Vec::new();
     for placed in &placed {
         // Even an agreeing decision would replace the other's label, parents and note.
-        match placed.checked(decisions.current(), |_| Ok(false)) {
+        let checked = placed.checked(decisions.current(), |_| Ok(false));
+        let ballot = decisions.current().ballot(&placed.family);
+        match checked.and_then(|line| placed.check_vote_is_wanted(ballot).map(|()| line)) {
             Ok(line) => lines.push(line),
             Err(refusal) if families.len() == 1 => return Err(refusal),
             Err(refusal) => refusals.push(refusal.to_string()),
