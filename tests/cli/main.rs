@@ -1,5 +1,6 @@
 //! End-to-end tests of the real binary, each in a folder of its own.
 
+mod annotate;
 mod bridge;
 mod cluster;
 mod databases;
@@ -28,6 +29,7 @@ mod records;
 mod replacing;
 mod report;
 mod resume;
+mod scores;
 mod server;
 mod settings;
 mod sheets;

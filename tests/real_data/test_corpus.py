@@ -3,14 +3,18 @@
 import csv
 import filecmp
 import hashlib
+import itertools
 import json
 import random
 import re
+import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from bioc import pubtator
 from harness import (
     BINARY,
     CORPUS,
@@ -19,6 +23,7 @@ from harness import (
     KNOWN,
     NLM_FILES,
     SHARED,
+    TOPIC,
     documents,
     list_of,
     output,
@@ -79,6 +84,36 @@ def digest_of_statistics(work):
 
 def test_the_default_profile_keeps_to_its_budget(mined):
     assert mined.peak_bytes < 1e9
+
+
+def test_every_mention_gives_back_its_text_and_each_row_is_marked_as_often_as_it_was_counted(mined):
+    # `annotate` also marks the records that a later one replaces, so the run's own choice is taken from `documents`.
+    live = {record["id"]: "".join((record["title"] + record["abstract"]).split()) for record in documents(mined.work)}
+    counts = Counter()
+    command = [BINARY, "annotate", CORPUS, "--work", mined.work, "--overlaps", "--quiet"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as annotate:
+        for record in map(json.loads, annotate.stdout):
+            mentions = record["mentions"]
+            assert all(record[found["field"]][found["start"] : found["end"]] == found["text"] for found in mentions)
+            if live.get(record["id"]) == "".join((record["title"] + record["abstract"]).split()):
+                del live[record["id"]]
+                counts.update([found["phrase"] for found in mentions if found["status"] == "candidate"])
+    assert (annotate.returncode, len(live)) == (0, 0)
+    with list_of(mined.work).open(encoding="utf-8") as lines:
+        rows = itertools.islice(csv.DictReader(lines, delimiter="\t"), 10_000)
+        assert counts == {row["phrase"]: int(row["occurrences"]) for row in rows}
+
+
+@pytest.mark.needs(TOPIC)
+def test_bioc_reads_the_pubtator_output(mined):
+    read = pubtator.loads(output(BINARY, "annotate", TOPIC, "--work", mined.work, "--format", "pubtator", "--quiet"))
+    records = map(json.loads, output(BINARY, "annotate", TOPIC, "--work", mined.work, "--quiet").split("\n")[:-1])
+    for document, record in zip(read, records, strict=True):
+        text = f"{document.title or ''} {document.abstract or ''}"
+        assert [text[found.start : found.end] for found in document.annotations] == [
+            found["text"] for found in record["mentions"]
+        ]
+    assert len(read) == 190
 
 
 def test_the_benchmark_is_met(tmp_path):

@@ -4,10 +4,11 @@
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
 use medphrase_pipeline::Stage;
 
 use crate::agreement::ShowAgreement;
+use crate::applying::{Annotate, Features, Score};
 use crate::flags::{WorkFlags, enum_parser};
 use crate::init::Init;
 use crate::learning::{Evaluate, Predict, Similar, Train};
@@ -154,13 +155,19 @@ pub(crate) enum Command {
         #[command(flatten)]
         work_flags: WorkFlags,
     },
-    /// Print the statistics of every indexed n-gram, or the candidates' binary features
-    Features {
-        #[command(flatten)]
-        work_flags: WorkFlags,
-        #[arg(long, value_enum, default_value = "tsv", ignore_case = true)]
-        format: FeatureFormat,
-    },
+    /// Mark the known terms, the accepted ones and the best candidates in any records
+    #[command(
+        after_help = "Examples:\n  medphrase annotate search.ris --work work > marked.jsonl\n  cat notes.txt | medphrase annotate --format text"
+    )]
+    Annotate(Annotate),
+    /// Score your own phrases, or say why each has no score
+    #[command(after_help = "Example:\n  medphrase score wanted.txt --work work")]
+    Score(Score),
+    /// Print the statistics of every indexed n-gram, or the evidence on the candidates
+    #[command(
+        after_help = "Example:\n  medphrase features --format table --top 100000 > evidence.tsv"
+    )]
+    Features(Features),
     /// Show a phrase's counts, evidence and sentences, or why it is not a candidate
     #[command(after_help = "Example:\n  medphrase explain septic shock")]
     Explain {
@@ -222,25 +229,18 @@ impl Command {
         )
     }
 
-    /// Whether it prints JSON that must reach a pipe or a file unchanged.
-    pub fn prints_json(&self) -> bool {
+    /// Whether it prints records or JSON, which must reach a pipe or a file unchanged.
+    pub fn prints_for_programs(&self) -> bool {
         if let Self::Agreement(agreement) = self {
             return agreement.json;
         }
         matches!(
             self,
             Self::Documents { .. }
+                | Self::Annotate(_)
                 | Self::Explain { json: true, .. }
                 | Self::Plan { json: true, .. }
                 | Self::Status { json: true, .. }
         )
     }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum FeatureFormat {
-    /// Phrase, documents and f1 to f11
-    Tsv,
-    /// Labels and binary features, for other learners
-    Libsvm,
 }

@@ -4,10 +4,11 @@
 
 use std::io::Write;
 
+use medphrase_api::Run;
 use medphrase_pipeline as pipeline;
 use medphrase_pipeline::Observer;
 
-use crate::arguments::{Command, FeatureFormat};
+use crate::arguments::Command;
 use crate::failure::Failure;
 use crate::progress::Progress;
 use crate::{explanation, manual, print, signals};
@@ -16,7 +17,12 @@ pub(crate) fn execute(command: Command, output: &mut impl Write) -> Result<(), F
     match command {
         Command::Run { until, run } => {
             signals::stop_taggers_on_signal()?;
-            match pipeline::run(&run.into_request(), until, &Progress::new())? {
+            let progress = Progress::new();
+            let outcome = Run::from(run.into_request())
+                .observer(&progress)
+                .until(until)?;
+            drop(progress);
+            match outcome {
                 Some(outcome) => print::outcome(&outcome, output)?,
                 None => writeln!(output, "Stopped after the {until} stage.")?,
             }
@@ -87,14 +93,9 @@ pub(crate) fn execute(command: Command, output: &mut impl Write) -> Result<(), F
         Command::Documents { work_flags } => {
             pipeline::write_documents(&work_flags.folder()?, output)?
         }
-        Command::Features {
-            work_flags,
-            format: FeatureFormat::Tsv,
-        } => pipeline::write_statistics(&work_flags.folder()?, output)?,
-        Command::Features {
-            work_flags,
-            format: FeatureFormat::Libsvm,
-        } => pipeline::write_libsvm(&work_flags.folder()?, output)?,
+        Command::Annotate(annotate) => annotate.execute(output)?,
+        Command::Score(score) => score.execute(output)?,
+        Command::Features(features) => features.execute(output)?,
         Command::Explain {
             phrase,
             all,

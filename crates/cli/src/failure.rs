@@ -2,8 +2,8 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
+use medphrase_api::ErrorKind;
 use medphrase_pipeline::Error;
 use medphrase_text::printable;
 
@@ -18,6 +18,8 @@ pub(crate) enum UsageError {
         flag: &'static str,
         condition: &'static str,
     },
+    #[error("name the records to annotate, or pipe them in")]
+    NothingToAnnotate,
     #[error("say what to write with --format")]
     NoFormat,
     #[error("--batches is for sheets, not for accepted terms")]
@@ -44,6 +46,8 @@ pub(crate) enum UsageError {
 pub(crate) enum Failure {
     #[error(transparent)]
     Pipeline(#[from] Error),
+    #[error(transparent)]
+    Library(#[from] medphrase_api::Error),
     #[error(transparent)]
     Fetch(#[from] medphrase_fetch::Error),
     #[error(transparent)]
@@ -83,6 +87,7 @@ impl Failure {
     pub fn is_broken_pipe(&self) -> bool {
         match self {
             Self::Pipeline(Error::Output(cause)) => cause.kind() == io::ErrorKind::BrokenPipe,
+            Self::Library(error) => error.kind() == ErrorKind::Output(io::ErrorKind::BrokenPipe),
             Self::Exports(error) => error.is_broken_pipe(),
             _ => false,
         }
@@ -96,17 +101,18 @@ impl Failure {
             _ => false,
         };
         let remedy = if is_damage {
-            "; `medphrase verify` and then `medphrase run` will mend it"
+            medphrase_work::REMEDY_FOR_DAMAGE
         } else {
             ""
         };
         format!("{}{remedy}", printable(&self.to_string()))
     }
 
-    pub fn exit_code(&self) -> ExitCode {
+    pub fn exit_code(&self) -> u8 {
         match self {
-            Self::Pipeline(Error::Settings(_)) | Self::Usage(_) => ExitCode::from(WRONG_USAGE),
-            _ => ExitCode::FAILURE,
+            Self::Pipeline(Error::Settings(_)) | Self::Usage(_) => WRONG_USAGE,
+            Self::Library(error) if error.kind() == ErrorKind::Settings => WRONG_USAGE,
+            _ => 1,
         }
     }
 }

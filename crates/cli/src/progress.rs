@@ -27,7 +27,10 @@ pub(crate) fn set_quiet(is_quiet: bool) {
     IS_QUIET.store(is_quiet, Relaxed);
 }
 
-pub(crate) struct Progress {
+/// Shows progress, notes and warnings on stderr.
+pub struct Progress {
+    /// Whether only warnings show.
+    is_quiet: bool,
     start: Instant,
     is_terminal: bool,
     current: Mutex<Option<Activity>>,
@@ -64,8 +67,14 @@ fn pace(done: u64, total: u64, elapsed: Duration, unit: Unit) -> String {
 }
 
 impl Progress {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
+        Self::shown(!IS_QUIET.load(Relaxed))
+    }
+
+    /// One that shows everything, or only the warnings.
+    pub fn shown(is_shown: bool) -> Self {
         Self {
+            is_quiet: !is_shown,
             start: Instant::now(),
             is_terminal: io::stderr().is_terminal(),
             current: Mutex::default(),
@@ -121,7 +130,7 @@ impl Drop for Progress {
 
 impl Observer for Progress {
     fn started(&self, name: &'static str, total: u64, unit: Unit) {
-        if IS_QUIET.load(Relaxed) {
+        if self.is_quiet {
             return;
         }
         let show_pace = move |state: &ProgressState, text: &mut dyn std::fmt::Write| {
@@ -184,7 +193,7 @@ impl Observer for Progress {
     }
 
     fn note(&self, note: &str) {
-        if !IS_QUIET.load(Relaxed) {
+        if !self.is_quiet {
             self.above_bar(note);
         }
     }

@@ -14,7 +14,7 @@ use crate::failure::{Failure, UsageError};
 use crate::filter_flags::Filters;
 use crate::flags::{WorkFlags, enum_parser};
 use crate::progress::Progress;
-use crate::signals;
+use crate::{allocator, signals};
 
 /// The port that is tried first. If it is taken, the system picks a free one.
 const DEFAULT_PORT: u16 = 8642;
@@ -83,6 +83,7 @@ pub(crate) struct Review {
 impl Review {
     pub fn execute(self, output: &mut impl Write) -> Result<(), Failure> {
         let desk = open_desk(self.work_flags)?;
+        allocator::reuse_large_buffers();
         desk.read_decisions()?;
         let server = self.port.map_or_else(
             || Server::bind(DEFAULT_PORT).or_else(|_| Server::bind(0)),

@@ -27,6 +27,13 @@ const FORMS: [(Form, &str); 4] = [
     (Form::Word, "word"),
 ];
 
+impl Form {
+    /// How it is written.
+    pub fn name(self) -> &'static str {
+        FORMS[self as usize].1
+    }
+}
+
 /// A candidate with all its spellings.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Description {
@@ -63,7 +70,7 @@ impl Description {
             lines,
             "{}\t{variants}\t{abbreviation}\t{first}\t{last}\t{}\t{}",
             self.phrase,
-            FORMS[self.form as usize].1,
+            self.form.name(),
             if self.respells_known { "yes" } else { "no" }
         );
     }

@@ -4,13 +4,12 @@
 //! written, on a thread of its own if the caller allows any.
 
 use std::collections::VecDeque;
-use std::io::BufRead;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread::{self, Scope, ScopedJoinHandle};
 
-use medphrase_io::{LONGEST_WORD, SourceError, TextFile};
+use medphrase_io::{LONGEST_WORD, TextFile};
 use medphrase_store::{Advance, Fingerprint, Writer};
 use medphrase_text::has_word_longer_than;
 
@@ -45,16 +44,7 @@ pub fn ingest<'a>(
 ) -> Result<(), Error> {
     let input = input.into();
     let consumed = Arc::new(AtomicU64::new(0));
-    let (format, source): (_, Box<dyn BufRead + Send>) = if medphrase_table::is_workbook(input.path)
-    {
-        (InputFormat::Table, Box::new(std::io::empty()))
-    } else {
-        let mut source = medphrase_io::open(input, Arc::clone(&consumed))?;
-        let start = source
-            .fill_buf()
-            .map_err(|cause| SourceError::reading(input.path, cause))?;
-        (formats::detect(input, start)?, source)
-    };
+    let (format, source) = formats::open(input, Arc::clone(&consumed))?;
     let writer = Writer::create(output, FORMAT)?;
     let (meta, changes) = thread::scope(|scope| {
         let mut builder = Builder::new(scope, input.path, &writer, extra_threads);
@@ -73,6 +63,28 @@ pub fn ingest<'a>(
         builder.finish(id)
     })?;
     advance(consumed.swap(0, Relaxed));
+    Ok(segment::finish(writer, &changes, &meta)?)
+}
+
+/// Writes a segment of some texts, each of which is a record and is taken as it is. Errors call them `name`.
+pub fn ingest_texts(
+    texts: &[String],
+    name: &Path,
+    output: &Path,
+    id: Fingerprint,
+) -> Result<(), Error> {
+    let writer = Writer::create(output, FORMAT)?;
+    let (meta, changes) = thread::scope(|scope| {
+        let mut builder = Builder::new(scope, name, &writer, 1);
+        for (id, text) in (1..).zip(texts).filter(|(_, text)| !text.trim().is_empty()) {
+            builder.add(Entry::Record(Record {
+                id,
+                sections: vec![text.clone()],
+                ..Record::default()
+            }))?;
+        }
+        builder.finish(id)
+    })?;
     Ok(segment::finish(writer, &changes, &meta)?)
 }
 

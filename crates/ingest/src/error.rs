@@ -18,6 +18,8 @@ pub enum Error {
     Store(#[from] medphrase_store::Error),
     #[error(transparent)]
     Table(#[from] medphrase_table::Error),
+    #[error("no more records were wanted")]
+    Stopped,
     #[error("{}, line {line}: {fault}", path.display())]
     Record {
         path: PathBuf,

@@ -41,12 +41,14 @@ mod record;
 mod release;
 mod remark;
 mod segment;
+mod texts;
 
 pub use block::{Block, RecordInfo};
-pub use build::{READER_VERSION, ingest};
+pub use build::{READER_VERSION, ingest, ingest_texts};
 pub use corpus::{Corpus, LiveBlock, Member, Scope, distinct_annotations};
 pub use error::{Error, RecordFault};
 pub use record::Annotation;
 pub use release::{Release, md5_in, md5_of, sidecar_of};
 pub use remark::Remark;
 pub use segment::{Annotations, BlockSummary, FORMAT, Segment};
+pub use texts::{Found, RecordText, STANDARD_INPUT, read_texts};

@@ -38,5 +38,5 @@ pub use encoding::{Encoding, UnknownEncoding};
 pub use error::SourceError;
 pub use limits::{LARGEST_RECORD, LONGEST_WORD, most_inflated};
 pub use lines::Lines;
-pub use open::{OPENING, TextFile, extension_of, open};
+pub use open::{OPENING, TextFile, extension_of, open, open_standard_input};
 pub use xml::{Assemble, Tag, XmlFault, XmlRecords};

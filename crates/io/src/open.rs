@@ -5,6 +5,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -88,11 +89,28 @@ pub fn open<'a>(
     file: impl Into<TextFile<'a>>,
     consumed: Arc<AtomicU64>,
 ) -> Result<Box<dyn BufRead + Send>, SourceError> {
-    let TextFile { path, encoding } = file.into();
+    let file = file.into();
+    decode(File::open(file.path), file, consumed)
+}
+
+/// The same for standard input. The path is only its name in messages.
+pub fn open_standard_input(name: TextFile) -> Result<Box<dyn BufRead + Send>, SourceError> {
+    decode(
+        io::stdin().as_fd().try_clone_to_owned().map(File::from),
+        name,
+        Arc::default(),
+    )
+}
+
+fn decode(
+    opened: io::Result<File>,
+    TextFile { path, encoding }: TextFile,
+    consumed: Arc<AtomicU64>,
+) -> Result<Box<dyn BufRead + Send>, SourceError> {
     let failed = |cause| SourceError::reading(path, cause);
     let mut file = BufReader::with_capacity(
         BUFFER_BYTES,
-        CountedFile::new(File::open(path).map_err(failed)?, consumed),
+        CountedFile::new(opened.map_err(failed)?, consumed),
     );
     let is_gzipped = file.fill_buf().map_err(failed)?.starts_with(&gzip::MAGIC);
     let mut bytes: Box<dyn Read + Send> = if is_gzipped {

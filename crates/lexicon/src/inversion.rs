@@ -3,7 +3,7 @@
 //! Authors write the natural order, so it is one of the [spellings](crate::spellings) under which a term is known.
 
 /// The natural order of an inverted term, or `None` if its commas mean something else.
-pub(crate) fn natural_order(term: &str) -> Option<String> {
+pub fn natural_order(term: &str) -> Option<String> {
     // A comma without a space, as in `1,2-propanediol`, is part of a word.
     let (_, last) = term.rsplit_once(", ")?;
     let mut words = last.split_whitespace();

@@ -55,6 +55,7 @@ pub use build::Builder;
 pub use error::Error;
 pub use files::FileSummary;
 pub use formats::{Reading, Suppressed, UmlsFilter, UnreadSyntax, read_terms};
+pub use inversion::natural_order;
 pub use layout::{FORMAT, Summary};
 pub use listing::Listing;
 pub use lookup::{Lexicon, Terms};

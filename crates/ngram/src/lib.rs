@@ -42,6 +42,7 @@ mod compact;
 mod counts;
 mod coverage;
 mod load;
+mod lookup;
 mod merge;
 mod plan;
 mod repeats;
@@ -55,6 +56,7 @@ mod word_order;
 pub use compact::due_for_compaction as due;
 pub use compact::{compact, due_for_compaction};
 pub use counts::{Counts, Step, Updated};
+pub use lookup::tallies_of;
 pub use merge::Merged;
 pub use plan::{Task, plan};
 #[doc(hidden)]

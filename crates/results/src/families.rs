@@ -59,7 +59,7 @@ impl Families {
 }
 
 /// The decision on each row of a run's index that reviewers have judged.
-fn decisions_by_row<'a>(
+pub fn decisions_by_row<'a>(
     index: &Index,
     snapshot: &Snapshot,
     decisions: &'a CurrentDecisions,

@@ -10,7 +10,7 @@ use medphrase_text::{ACRONYM_S, parted_key};
 const MOST_JOINED: usize = 3;
 
 /// The rows of the other spellings of `phrase`, whose key is `key`.
-pub(crate) fn rows_spelt_otherwise(index: &Index, phrase: &str, key: &str) -> Vec<u32> {
+pub fn rows_spelt_otherwise(index: &Index, phrase: &str, key: &str) -> Vec<u32> {
     let words = Vec::from_iter(key.split(' '));
     let respelt = |places: std::ops::Range<usize>, word: &str| {
         [&words[..places.start], &[word], &words[places.end..]]

@@ -129,6 +129,16 @@ impl<'a> Products<'a> {
         Ok(Some(Links::open(&self.main_file(Stage::Link)?)?).filter(|links| !links.is_empty()))
     }
 
+    /// The run's file of decisions. It is an error if the run had some and the file is gone, since judged phrases would
+    /// otherwise come back unnoticed.
+    pub fn decisions_file(&self, manifest: &Manifest) -> Result<PathBuf> {
+        let path = self.work.decisions_path(manifest);
+        if self.snapshot.judged.count > 0 && !path.exists() {
+            return Err(Error::DecisionsGone(path));
+        }
+        Ok(path)
+    }
+
     /// What people call a record: its PMID, or its file's name and its line there.
     pub fn record_id(&self, segment: Fingerprint, record: &RecordInfo) -> String {
         if record.version > 0 {

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use medphrase_ingest::{Corpus, Scope, Segment, ingest};
+use medphrase_ingest::{Corpus, Scope, Segment, ingest, ingest_texts};
 use medphrase_io::{TextFile, extension_of};
 use medphrase_lexicon::{Builder, Lexicon, Reading, is_later_part};
 use medphrase_store::{Budget, Fingerprint, IoContext};
@@ -26,6 +26,8 @@ const EXTRA_THREADS: usize = 2;
 pub struct Sources {
     /// Files of records, or folders of them.
     pub inputs: Vec<PathBuf>,
+    /// More records, each as its text.
+    pub texts: Vec<String>,
     /// Files of known terms, or folders of them.
     pub lexicons: Vec<PathBuf>,
     /// How those are read. Its encoding is also that of the records.
@@ -59,9 +61,12 @@ fn distinct(files: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
 
 impl Sources {
     pub(crate) fn read_records(&self, observer: &dyn Observer) -> Result<Records> {
-        let files = distinct(files_of_records(&self.inputs, &self.lexicons)?)?;
+        let mut files = distinct(files_of_records(&self.inputs, &self.lexicons)?)?;
         let sizes = files.iter().filter_map(|file| file.metadata().ok());
         observer.started("read", sizes.map(|file| file.len()).sum(), Unit::Bytes);
+
+        let files_on_disk = files.len();
+        files.extend((!self.texts.is_empty()).then(|| "the texts".into()));
 
         let folder = temporary_folder()?;
         let mut segments = Vec::new();
@@ -70,7 +75,11 @@ impl Sources {
             let stored = folder.path().join(place.to_string());
             let id = Fingerprint::of([place.to_string()]);
             let advance = |bytes| observer.advanced(bytes);
-            ingest(self.text_file(file), &stored, id, EXTRA_THREADS, &advance)?;
+            if place < files_on_disk {
+                ingest(self.text_file(file), &stored, id, EXTRA_THREADS, &advance)?;
+            } else {
+                ingest_texts(&self.texts, file, &stored, id)?;
+            }
             let segment = Segment::open(&stored)?;
             let blocks = segment.blocks().iter();
             tokens += blocks.map(|block| u64::from(block.tokens)).sum::<u64>();

@@ -53,6 +53,10 @@ pub enum Error {
         path: PathBuf,
         cause: Box<medphrase_ingest::Error>,
     },
+    #[error("text {} is longer than the limit of {} MB; cut it into parts", place + 1, medphrase_io::LARGEST_RECORD >> 20)]
+    TextTooLong { place: usize },
+    #[error("{} is gone; put it back, or name the file of decisions with `run --decisions`", .0.display())]
+    DecisionsGone(PathBuf),
     #[error("{0}")]
     StillBad(String),
     #[error("the name of {} is not UTF-8; rename the file", .0.display())]
@@ -135,6 +139,9 @@ impl Error {
     }
 }
 
+/// What follows the message of an error that [is damage](Error::is_damage).
+pub const REMEDY_FOR_DAMAGE: &str = "; `medphrase verify` and then `medphrase run` will mend it";
+
 /// What is wrong with the flags or the settings file.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
@@ -154,6 +161,17 @@ pub enum SettingsError {
         key: String,
         nearest: String,
     },
+    #[error("there is no setting `{key}`; did you mean `{nearest}`?")]
+    NoSuchSetting { key: String, nearest: String },
+    #[error("{setting} cannot be set so: {cause}")]
+    WrongType {
+        setting: String,
+        cause: serde_json::Error,
+    },
+    #[error(
+        "mentions that overlap cannot be joined into words; choose another --format, or leave out --overlaps"
+    )]
+    OverlapsInText,
     #[error("{setting} is {value}, but it must be {expected}")]
     Invalid {
         setting: &'static str,

@@ -41,7 +41,7 @@ mod stage;
 mod start;
 
 pub use decisions::decisions_in_force;
-pub use error::{Error, Result, SettingsError};
+pub use error::{Error, REMEDY_FOR_DAMAGE, Result, SettingsError};
 pub use folder::{Verification, WorkFolder, commit_and_sweep, names, verify, written_checksum};
 pub use input_file::{InputFile, Stamp};
 pub use inputs::{absolute, files_of_records, files_of_terms, note_reparsing, warn_of_records};

@@ -16,13 +16,30 @@ mod unread;
 mod xml;
 
 use std::io::BufRead;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
-use medphrase_io::TextFile;
+use medphrase_io::{SourceError, TextFile};
 
 pub(crate) use self::detect::detect;
 pub(crate) use self::format::InputFormat;
 use crate::error::Error;
 use crate::record::Emit;
+
+/// A file's format, and its text. The bytes of the file are added to `consumed` as they are read.
+pub(crate) fn open(
+    file: TextFile,
+    consumed: Arc<AtomicU64>,
+) -> Result<(InputFormat, Box<dyn BufRead + Send>), Error> {
+    if medphrase_table::is_workbook(file.path) {
+        return Ok((InputFormat::Table, Box::new(std::io::empty())));
+    }
+    let mut source = medphrase_io::open(file, consumed)?;
+    let start = source
+        .fill_buf()
+        .map_err(|cause| SourceError::reading(file.path, cause))?;
+    Ok((detect(file, start)?, source))
+}
 
 /// Reads `source`, which is the text of `file`. A table is opened anew, since its separator is found by trying.
 pub(crate) fn read(

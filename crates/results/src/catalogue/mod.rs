@@ -5,5 +5,5 @@ mod places;
 
 pub(crate) use medphrase_catalogue::Records;
 
-pub use self::places::FORMAT;
 pub(crate) use self::places::{Catalogue, places_of, write};
+pub use self::places::{FORMAT, first_rows};

@@ -138,6 +138,12 @@ fn unmark_old(
     Ok(false)
 }
 
+/// The first rows of a finished run's list.
+pub fn first_rows(products: Products, count: usize) -> Result<Vec<u32>> {
+    let order = Stored::open(&products.main_file(Stage::Export)?, FORMAT)?.array::<u32>("order")?;
+    Ok(order[..count.min(order.len())].to_vec())
+}
+
 impl Catalogue {
     pub fn open(products: Products) -> Result<Self> {
         let stored = Stored::open(&products.main_file(Stage::Export)?, FORMAT)?;

@@ -9,7 +9,8 @@ use medphrase_text::{Role, Word, can_stand_alone};
 use medphrase_work::{Error, Settings, counted};
 
 /// A reason, which prints as a clause. Words are given by their keys.
-pub(crate) enum Absence {
+#[allow(missing_docs)]
+pub enum Absence {
     TooShort { least: usize },
     NoTermByItself,
     StopWord(String),

@@ -6,6 +6,6 @@ mod scorer;
 
 pub use medphrase_reasons::{Evidence, Reason};
 
-pub(crate) use self::absence::Absence;
+pub use self::absence::Absence;
 pub use self::explanation::{Explanation, Scoring, explain};
 pub(crate) use self::scorer::Scorer;

@@ -9,6 +9,7 @@ mod nearest;
 mod neighbours;
 mod open;
 mod prepared;
+mod recent_lines;
 mod request;
 mod unlisted;
 mod years;

@@ -15,6 +15,7 @@ use serde::Serialize;
 
 use super::known_rows::KnownRows;
 use super::prepared::Prepared;
+use super::recent_lines::RecentLines;
 use crate::catalogue::{Catalogue, Records};
 use crate::explain::Scorer;
 use crate::families::Families;
@@ -39,6 +40,7 @@ pub struct List {
     pub(super) catalogue: Catalogue,
     pub(super) records: Records,
     pub(super) prepared: Prepared,
+    recent: RecentLines,
     pub(super) segments: BTreeMap<Fingerprint, Segment>,
 }
 
@@ -68,6 +70,15 @@ pub struct Entry {
     pub new: bool,
     /// Where it belongs in the lexicon, if it was linked.
     pub proposal: Option<Proposal>,
+    /// The model's output, by which the list is ordered.
+    #[serde(skip)]
+    pub margin: f32,
+    /// The first and the last year in which it occurs.
+    #[serde(skip)]
+    pub span_of_years: Option<[u16; 2]>,
+    /// `phrase`, `hyphenated`, `code` or `word`.
+    #[serde(skip)]
+    pub form: &'static str,
 }
 
 impl List {
@@ -92,6 +103,7 @@ impl List {
             known: KnownRows::new(products.selection()?.known),
             records: catalogue.records()?,
             prepared: Prepared::default(),
+            recent: RecentLines::default(),
             segments: products.segments()?,
             index,
             catalogue,
@@ -198,15 +210,18 @@ impl List {
         self.by_group(rows, |group, positions| {
             let candidates = self.table.candidates(group)?;
             let margins = self.scorer.ranking.margins(group)?;
-            let descriptions = self.table.descriptions(group)?;
-            let entry = |&position: &usize| {
+            let descriptions =
+                self.recent
+                    .descriptions(&self.table, group, &candidates, positions)?;
+            let entry = |(&position, description): (&usize, Description)| {
                 let Description {
                     phrase,
                     variants,
                     abbreviation,
                     respells_known,
-                    ..
-                } = Description::from_line(descriptions.get(position as u32));
+                    years,
+                    form,
+                } = description;
                 let row = candidates[position].row;
                 let known = candidates[position].is_known();
                 let tally = self.index.row(row).tally;
@@ -226,9 +241,12 @@ impl List {
                     respells_known,
                     new,
                     proposal: None,
+                    margin: margins[position],
+                    span_of_years: years,
+                    form: form.name(),
                 }
             };
-            Ok(positions.iter().map(entry).collect())
+            Ok(positions.iter().zip(descriptions).map(entry).collect())
         })
     }
 

@@ -132,6 +132,30 @@ impl Options {
         Ok(options.anchored(path.parent().unwrap_or(Path::new(""))))
     }
 
+    /// Sets one option by its name in `pipeline.toml`. A null leaves it as it is.
+    #[doc(hidden)]
+    pub fn set(&mut self, key: &str, value: serde_json::Value) -> Result<(), SettingsError> {
+        if !Self::KEYS.contains(&key) {
+            let nearest = nearest(key, Self::KEYS.iter().copied())
+                .unwrap_or_default()
+                .into();
+            return Err(SettingsError::NoSuchSetting {
+                key: key.into(),
+                nearest,
+            });
+        }
+        if !value.is_null() {
+            let one = serde_json::from_value::<Self>(serde_json::json!({key: value}));
+            *self = one
+                .map_err(|cause| SettingsError::WrongType {
+                    setting: key.into(),
+                    cause,
+                })?
+                .over(self.clone());
+        }
+        Ok(())
+    }
+
     /// Makes relative paths start at `folder`.
     pub(super) fn anchored(mut self, folder: &Path) -> Self {
         let lists = self
