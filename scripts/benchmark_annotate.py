@@ -17,6 +17,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import spacy
 from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
@@ -43,7 +44,7 @@ def gensim_seconds(texts: list[str]) -> float:
 
 def spacy_seconds(texts: list[str]) -> tuple[float, float]:
     """The time to load the known terms, and that to tokenise and match."""
-    english = spacy.blank("en")
+    english: Any = spacy.blank("en")
     matcher = PhraseMatcher(english.vocab, attr="LOWER")
     with gzip.open(KNOWN, "rt", encoding="utf-8") as lines:
         loading = timed(lambda: matcher.add("term", english.tokenizer.pipe(line.strip() for line in lines)))

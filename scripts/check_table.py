@@ -37,7 +37,9 @@ def main(work: str) -> None:
     margins = numpy.zeros(len(rows))
     for fold in numpy.unique(folds):
         training = is_sampled & (folds != fold)
-        model = lightgbm.train({**SETTINGS, "verbose": -1}, lightgbm.Dataset(evidence[training], labels[training]), TREES)
+        model = lightgbm.train(
+            {**SETTINGS, "verbose": -1}, lightgbm.Dataset(evidence[training], labels[training]), TREES
+        )
         margins[folds == fold] = model.predict(evidence[folds == fold], raw_score=True)
 
     order = numpy.argsort(-margins, kind="stable")

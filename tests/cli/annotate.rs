@@ -9,7 +9,8 @@ use serde_json::Value;
 use crate::support::{Scratch, table};
 
 const KNOWN: &str = "id\tterm\nX:1\tlagoon fever\nX:2\tAIDS\nX:3\tMAP\nX:4\tred cell\nX:5\tdeath rate\nX:6\tred cell death\n\
-X:7\tRash, Velvet\nX:8\tHand, Foot and Ear Disease\nX:9\tPI3K-Akt glow\nX:10\tLF\nX:11\tβ-cell tumor\nX:12\tcafé spot\nX:13\t𠮷 sign\n";
+X:7\tRash, Velvet\nX:8\tHand, Foot and Ear Disease\nX:9\tPI3K-Akt glow\nX:10\tLF\nX:11\tβ-cell tumor\nX:12\tcafé spot\nX:13\t𠮷 sign\n\
+X:14\tamber gout, recessive 9\nX:15\tSt. Kit's wort\nX:16\tlow fever\nX:17\taid\nX:18\tsalt ague, mixed type\nX:18\tsalt ague mixed type\n";
 const RUN: &str = "run sample.xml more.txt --lexicon known.tsv --lexicon bare.txt --link-rows 0";
 
 fn mined() -> Scratch {
@@ -58,7 +59,20 @@ fn known_terms_are_found_in_any_spelling_and_only_where_they_are_meant() {
             "Lagoon-fevers=X:1, beta cell tumours=X:11",
         ),
         ("A lagoon, fever and a lagoon. Fever.", ""),
-        ("Hearing aids in AIDS, a map of MAP.", "AIDS=X:2, MAP=X:3"),
+        (
+            "Hearing aids in AIDS, a map of MAP.",
+            "aids=X:17, AIDS=X:2, MAP=X:3",
+        ),
+        ("It is salt ague, mixed type.", "salt ague, mixed type=X:18"),
+        ("THE AIDS EPIDEMIC", "AIDS=X:2"),
+        (
+            "In amber gout, recessive 9, take St. Kit's wort.",
+            "amber gout, recessive 9=X:14, St. Kit's wort=X:15",
+        ),
+        (
+            "Lagoon fever (LF) is no low fever (LF). LF is.",
+            "Lagoon fever=X:1, LF=X:1, low fever=X:16, LF=X:16, LF=X:16",
+        ),
         ("A velvet rash, but no rash velvet.", "velvet rash=X:7"),
         (
             "Hand, foot and ear disease has PI3K/Akt glow.",
@@ -216,6 +230,18 @@ fn offsets_give_back_the_text_whatever_it_holds() {
     }
 }
 
+#[test]
+fn capitals_mark_no_acronym_in_a_lexicon_that_has_nothing_else() {
+    let scratch = mined();
+    scratch.write("bare.txt", scratch.read("bare.txt").to_uppercase());
+    scratch.write("known.tsv", "id\tterm\nX:1\tRAT\nX:2\tHEARING AIDS\n");
+    scratch.ok(RUN);
+    assert_eq!(
+        marked(&scratch, "Rats with hearing aids.", "--top 0"),
+        "Rats=X:1, hearing aids=X:2"
+    );
+}
+
 fn piped(scratch: &Scratch, arguments: &str, input: &str) -> String {
     let mut child = scratch
         .command(arguments)
@@ -246,6 +272,20 @@ fn standard_input_is_read_in_any_format_and_written_in_its_order() {
         "A β lagoon_fever . Red_cells , ( AIDS ).\n"
     );
     assert_eq!(piped(&scratch, "annotate", ""), "");
+    assert_eq!(
+        piped(&scratch, "annotate --format text", "One\n\n\nTwo\n"),
+        "One\n\n\nTwo\n"
+    );
+    for named in [
+        "{\"id\": \"doc7\", \"text\": \"A text.\"}\n",
+        "id,title,abstract\ndoc7,A title.,A text.\n",
+    ] {
+        assert_eq!(
+            records(&piped(&scratch, "annotate", named))[0]["id"],
+            "doc7"
+        );
+    }
+    assert!(piped(&scratch, "score -", "lagoon fever\n").contains("lagoon fever\tknown\t"));
     assert_eq!(
         piped(&scratch, "annotate", &scratch.read("sample.xml")),
         scratch.ok("annotate sample.xml").stdout

@@ -115,6 +115,17 @@ def test_tables_are_those_of_the_command_line_in_each_library(medphrase, work, t
     assert text[mention["start"] : mention["end"]] == mention["text"] == best
 
 
+def test_a_forked_process_can_use_a_project(environment, work):
+    script = f"""
+import medphrase, multiprocessing
+def size(project): return len(project.score(["a b", "c d"])) + len(project.annotate(["x"] * 3))
+project = medphrase.open({str(work)!r})
+with multiprocessing.get_context("fork").Pool(size(project) - 4) as pool:
+    print(pool.map_async(size, [project]).get(100))
+"""
+    assert output(environment / "bin/python", "-c", script) == "[5]\n"
+
+
 def test_errors_are_typed_and_have_the_command_lines_messages(medphrase, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for kind, call, arguments in [
@@ -129,11 +140,15 @@ def test_errors_are_typed_and_have_the_command_lines_messages(medphrase, tmp_pat
         medphrase.run(SAMPLE, min_cuont=5)
     with pytest.raises(TypeError, match="not one string"):
         medphrase.terms("one text")
+    with pytest.raises(TypeError, match="item 1 is nan"):
+        medphrase.terms(["a text", float("nan")])
 
 
 def test_the_stubs_match_the_module(packages, tmp_path):
     variables = {**os.environ, "PYTHONPATH": str(packages)}
-    subprocess.run([sys.executable, "-m", "mypy.stubtest", "medphrase._native"], env=variables, cwd=tmp_path, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "mypy.stubtest", "medphrase._native"], env=variables, cwd=tmp_path, check=True
+    )
 
 
 def test_the_code_of_the_manual_runs(packages, tmp_path):

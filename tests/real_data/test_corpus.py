@@ -86,6 +86,7 @@ def test_the_default_profile_keeps_to_its_budget(mined):
     assert mined.peak_bytes < 1e9
 
 
+@pytest.mark.slow
 def test_every_mention_gives_back_its_text_and_each_row_is_marked_as_often_as_it_was_counted(mined):
     # `annotate` also marks the records that a later one replaces, so the run's own choice is taken from `documents`.
     live = {record["id"]: "".join((record["title"] + record["abstract"]).split()) for record in documents(mined.work)}

@@ -11,7 +11,7 @@ use crate::mention::Mention;
 use crate::vocabulary::Vocabulary;
 
 /// A thread marks about this many bytes of text at a time. Each batch examines its distinct words anew.
-pub(crate) const BATCH_BYTES: usize = 2 << 20;
+pub(crate) const BATCH_BYTES: usize = 3 << 20;
 
 /// What to mark.
 #[derive(Clone, Copy, Debug)]
@@ -64,11 +64,14 @@ impl Annotator {
 
     /// The mentions in each of some texts, found on all threads. Each text is a record of its own.
     pub fn mentions(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Vec<Vec<Mention>>> {
-        if let Some(place) = texts
+        if let Some(text) = texts
             .iter()
-            .position(|text| text.as_ref().len() > LARGEST_RECORD)
+            .map(AsRef::as_ref)
+            .find(|text| text.len() > LARGEST_RECORD)
         {
-            return Err(Error::TextTooLong { place });
+            return Err(Error::TextTooLong {
+                start: text.chars().take(40).collect(),
+            });
         }
         let mut bytes = 0;
         let batches = texts.split_inclusive(|text| {

@@ -51,6 +51,7 @@ impl Format {
     }
 }
 
+#[inline(always)]
 fn push(output: &mut Vec<u8>, texts: &[&str]) {
     texts
         .iter()
@@ -78,29 +79,34 @@ fn write_json(document: &Document, marks: &[Mark], is_verbatim: bool, output: &m
         }
     }
     output.extend(b",\"mentions\":[");
-    let mut digits = [itoa::Buffer::new(); 2];
+    // The terms lie all over memory. Touching them first lets those cache misses overlap.
+    std::hint::black_box(marks.iter().fold(0, |any, mark| any | mark.met.json[0]));
+    let mut digits = itoa::Buffer::new();
     for (place, mark) in marks.iter().enumerate() {
-        let field = if mark.field == Field::Title {
-            "{\"field\":\"title\""
-        } else {
-            "{\"field\":\"abstract\""
-        };
-        let [start, end] = &mut digits;
-        let start = start.format(mark.code_points.start);
-        let end = end.format(mark.code_points.end);
-        push(
-            output,
-            &[
-                if place > 0 { "," } else { "" },
-                field,
-                ",\"start\":",
-                start,
-                ",\"end\":",
-                end,
-                ",\"text\":",
-            ],
-        );
-        push_json(output, &document.field(mark.field)[mark.bytes.clone()]);
+        output.extend((place > 0).then_some(b','));
+        // Pieces of a fixed length, and single digits, are copied without a call.
+        match mark.field {
+            Field::Title => output.extend_from_slice(b"{\"field\":\"title\",\"start\":"),
+            Field::Abstract => output.extend_from_slice(b"{\"field\":\"abstract\",\"start\":"),
+        }
+        digits
+            .format(mark.code_points.start)
+            .bytes()
+            .for_each(|digit| output.push(digit));
+        output.extend_from_slice(b",\"end\":");
+        digits
+            .format(mark.code_points.end)
+            .bytes()
+            .for_each(|digit| output.push(digit));
+        output.extend_from_slice(b",\"text\":");
+        let text = &document.field(mark.field)[mark.bytes.clone()];
+        match text
+            .bytes()
+            .all(|byte| byte >= b' ' && byte != b'"' && byte != b'\\')
+        {
+            true => push(output, &["\"", text, "\""]),
+            false => push_json(output, text),
+        }
         output.extend_from_slice(&mark.met.json);
     }
     output.extend(b"]}\n");
@@ -168,6 +174,8 @@ fn write_pubtator(document: &Document, marks: &[Mark], output: &mut Vec<u8>) {
 /// Programs for word vectors split at spaces alone. So a mention's spaces become `_`, and spaces are put around it and
 /// around the punctuation at the ends of other words.
 fn write_text(document: &Document, marks: &[Mark], output: &mut Vec<u8>) {
+    // So the output lines up with a file of labels, as the input does.
+    output.resize(output.len() + document.blank_lines_above as usize, b'\n');
     let start = output.len();
     for field in [Field::Title, Field::Abstract] {
         let text = document.field(field);
@@ -193,7 +201,9 @@ fn words_in(text: &str) -> impl Iterator<Item = &str> {
 
 /// Writes each word with a space after it, and the punctuation at its ends as words of their own.
 fn push_apart(output: &mut Vec<u8>, text: &str) {
-    let is_mark = |letter: char| letter.is_ascii_punctuation() || "“”‘’".contains(letter);
+    let is_mark = |letter: char| {
+        letter.is_ascii_punctuation() && !"+-".contains(letter) || "“”‘’".contains(letter)
+    };
     for word in words_in(text) {
         let (opening, rest) = word.split_at(word.len() - word.trim_start_matches(is_mark).len());
         let (core, closing) = rest.split_at(rest.trim_end_matches(is_mark).len());

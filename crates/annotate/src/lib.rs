@@ -28,7 +28,7 @@
 //! # Cost
 //!
 //! Opening hashes every known term, at about 0.1 s and 8 MB a million. Time is then linear in the text. Each thread
-//! holds a few batches of 2 MB with their output, and up to half a million terms that it has looked up.
+//! holds a few batches of 3 MB with their output, and up to half a million terms that it has looked up.
 
 mod abbreviations;
 mod annotator;

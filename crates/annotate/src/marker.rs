@@ -8,7 +8,7 @@ use medphrase_work::Result;
 use crate::abbreviations::{self, Definition};
 use crate::matching::{Match, Matcher, MetTerm, Sentence};
 use crate::mention::Field;
-use crate::positions::{CodePoints, locate_tokens};
+use crate::positions::{CodePoints, TokenShapes};
 use crate::segmentation;
 use crate::vocabulary::Vocabulary;
 
@@ -19,6 +19,8 @@ pub(crate) struct Document {
     pub text: String,
     /// Where each passage ends. The first is the title, and a space follows each but the last.
     pub passage_ends: Vec<usize>,
+    /// How many blank lines stand above it in a file of plain text.
+    pub blank_lines_above: u64,
 }
 
 impl Document {
@@ -42,6 +44,7 @@ impl Document {
             id,
             text,
             passage_ends,
+            blank_lines_above: 0,
         }
     }
 
@@ -111,13 +114,12 @@ impl<'a> Marker<'a> {
         let sentences = Vec::from_iter(documents.iter().map(&mut tokenize));
         let text = tokenizer.finish();
         let mut reader = self.vocabulary.rule.reader(&text.dictionary);
+        let shapes = TokenShapes::of(&text.dictionary);
         self.matcher.start_batch();
         for (document, sentences) in documents.iter().zip(sentences) {
-            self.token_places.clear();
-            locate_tokens(
+            shapes.locate(
                 &document.text,
                 &text.tokens[text.span(sentences.clone())],
-                &text.dictionary,
                 &mut self.token_places,
             );
             self.read(&text, sentences, &mut reader)?;
@@ -193,9 +195,7 @@ impl<'a> Marker<'a> {
         let terms = &self.matcher.terms;
         let spell = |words| &document.text[self.bytes_of(words)];
         abbreviations::resolve(&self.definitions, &self.words, spell, terms, &mut matches);
-        segmentation::keep_best(&mut matches, |found| {
-            segmentation::worth(&terms[found.term as usize].term, found.end - found.first)
-        });
+        segmentation::keep_best(&mut matches, segmentation::worth);
         self.matches = matches;
     }
 
@@ -217,7 +217,7 @@ impl<'a> Marker<'a> {
                 field,
                 code_points: counter.range(bytes.clone()),
                 bytes,
-                met: &self.matcher.terms[found.term as usize],
+                met: &self.matcher.terms[found.term.id as usize],
             }
         };
         self.matches.iter().map(mark).collect()

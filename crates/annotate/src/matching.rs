@@ -1,37 +1,45 @@
 //! Finds every term in a sentence. Each thread has its own [`Matcher`], which remembers what it has looked up.
 
 use hashbrown::HashMap;
-use medphrase_text::{Dictionary, Role, Token, Word};
+use medphrase_text::{ACRONYM_S, Dictionary, Role, Token, Word};
 use medphrase_work::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::sieve::{Chances, LooseHash, WordStep};
-use crate::term::{Reach, Term, is_in_capitals};
+use crate::term::{Marks, Reach, Term, is_in_capitals};
 use crate::vocabulary::Vocabulary;
 
 /// Beyond this many keys, a matcher forgets them all before its next batch.
 const MOST_REMEMBERED: usize = 500_000;
 /// No name has more words, so a walk that goes on is one that the sieve has let through in error.
 const MOST_WORDS: usize = 40;
+/// An odd number with well mixed bits, by which the order of words counts in the hash of a key.
+const MIXER: u64 = 0xbf58_476d_1ce4_e5b9;
 
-/// A term's number among those that one matcher has met.
-pub(crate) type TermId = u32;
+/// A term that a matcher has met, with what choosing among matches needs to know of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TermRef {
+    pub id: u32,
+    /// What it counts for beside a known term.
+    pub trust: f32,
+}
 
 /// A term at some words of a record.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Match {
     pub first: u32,
     /// The place after its last word.
     pub end: u32,
-    pub term: TermId,
+    pub term: TermRef,
 }
 
 /// A [`Meaning`](crate::term::Meaning) with its terms numbered.
 #[derive(Clone, Copy)]
 struct Known {
     reach: Reach,
-    term: TermId,
-    by_case: Option<[Option<TermId>; 2]>,
+    term: TermRef,
+    /// Its place in the matcher's `by_case`, if letter case matters.
+    by_case: Option<u32>,
 }
 
 /// What is worked out once for each distinct word of a batch.
@@ -39,7 +47,9 @@ struct WordFacts {
     step: WordStep,
     /// The hash of its exact key.
     hash: u64,
-    alone: Chances,
+    begins_term: bool,
+    /// What it stands for by itself.
+    alone: Option<Known>,
 }
 
 /// A term, with the end of the JSON of each of its mentions.
@@ -63,19 +73,21 @@ impl Sentence<'_> {
         self.spellings.get(self.tokens[token as usize].id())
     }
 
-    /// The least reach of a term that has just these words, or `None` if no term can.
-    fn reach_of(&self, words: &[Word]) -> Option<Reach> {
-        if words[1..].iter().all(|word| word.continues) {
-            return Some(Reach::Run);
+    /// Whether a term of some reach is meant by these words, which have its key.
+    fn is_within(&self, reach: Reach, words: &[Word]) -> bool {
+        let has_content_last = words[words.len() - 1].role == Role::Content;
+        match reach {
+            _ if has_content_last && words[1..].iter().all(|word| word.continues) => true,
+            Reach::Run => false,
+            Reach::LongName => has_content_last && words[1..].iter().all(|word| word.is_near),
+            // Two words of which the last is a stop word, as in `vitamin a`, are too often met by chance.
+            Reach::Across(marks) => {
+                let breaks = words.windows(2).filter(|pair| !pair[1].continues);
+                let mut between = breaks.flat_map(|pair| pair[0].end..pair[1].start);
+                (has_content_last || words.len() > 2)
+                    && between.all(|token| marks.covers(Marks::in_text(self.spelling(token))))
+            }
         }
-        let has_comma =
-            |pair: &[Word]| (pair[0].end..pair[1].start).any(|token| self.spelling(token) == ",");
-        let reach = if words.windows(2).any(has_comma) {
-            Reach::Commas
-        } else {
-            Reach::StopWords
-        };
-        words[1..].iter().all(|word| word.is_near).then_some(reach)
     }
 
     fn has_small_letters(&self) -> bool {
@@ -91,7 +103,19 @@ pub(crate) struct Matcher<'a> {
     words: Vec<WordFacts>,
     /// By the hash of a key. Two keys have one with a chance of 2⁻⁶⁴.
     known: HashMap<u64, Option<Known>>,
+    /// What some short words are in small letters, and in capitals.
+    by_case: Vec<[Option<TermRef>; 2]>,
     pub terms: Vec<MetTerm>,
+    /// The series of words in the sentence at hand that may still grow into a term.
+    walks: Vec<Walk>,
+}
+
+#[derive(Clone, Copy)]
+struct Walk {
+    first: u32,
+    loose: LooseHash,
+    exact: u64,
+    chances: Chances,
 }
 
 impl<'a> Matcher<'a> {
@@ -101,7 +125,9 @@ impl<'a> Matcher<'a> {
             minds_case,
             words: Vec::new(),
             known: HashMap::new(),
+            by_case: Vec::new(),
             terms: Vec::new(),
+            walks: Vec::new(),
         }
     }
 
@@ -109,106 +135,187 @@ impl<'a> Matcher<'a> {
     pub fn start_batch(&mut self) {
         self.words.clear();
         if self.known.len() > MOST_REMEMBERED {
-            self.known.clear();
-            self.terms.clear();
+            *self = Self::new(self.vocabulary, self.minds_case);
         }
     }
 
     /// Adds a sentence's matches, in the order of their first words and then of their lengths.
     pub fn find(&mut self, sentence: Sentence, matches: &mut Vec<Match>) -> Result<()> {
-        let sieve = &self.vocabulary.sieve;
-        for key in
-            (self.words.len() as u32..sentence.keys.len() as u32).map(|id| sentence.keys.get(id))
-        {
-            let step = WordStep::of(key);
-            let alone = sieve.test(LooseHash::default().with_word(step));
-            self.words.push(WordFacts {
-                step,
-                hash: xxh3_64(key.as_bytes()),
-                alone,
-            });
-        }
-        let words = sentence.words;
-        for (first, word) in words
-            .iter()
-            .enumerate()
+        self.learn_new_words(sentence.keys)?;
+        let before = matches.len();
+        let is_shouted = self.minds_case && !sentence.has_small_letters();
+        let mut walks = std::mem::take(&mut self.walks);
+        walks.clear();
+        for (first, word) in (0..)
+            .zip(sentence.words)
             .filter(|(_, word)| word.role == Role::Content)
         {
             let facts = &self.words[word.key as usize];
-            let mut chances = facts.alone;
-            let mut loose = LooseHash::default().with_word(facts.step);
-            let mut exact = facts.hash;
-            for last in first..words.len().min(first + MOST_WORDS) {
-                if chances.is_term
-                    && words[last].role == Role::Content
-                    && let Some(term) = self.term_at(sentence, &words[first..=last], exact)?
-                {
-                    let first = sentence.offset + first as u32;
-                    matches.push(Match {
-                        first,
-                        end: sentence.offset + last as u32 + 1,
-                        term,
-                    });
-                }
-                let next = words
-                    .get(last + 1)
-                    .filter(|next| chances.begins_term && (next.continues || next.is_near));
-                let Some(next) = next.map(|next| &self.words[next.key as usize]) else {
-                    break;
-                };
-                loose = loose.with_word(next.step);
-                exact = (exact.rotate_left(23) ^ exact >> 7).wrapping_mul(0xbf58_476d_1ce4_e5b9)
-                    ^ next.hash;
-                chances = sieve.test(loose);
+            if facts.begins_term {
+                let loose = LooseHash::default().with_word(facts.step);
+                walks.push(Walk {
+                    first,
+                    loose,
+                    exact: facts.hash,
+                    chances: Chances::default(),
+                });
             }
+            let term = match facts.alone {
+                _ if is_shouted => self.in_capitals_throughout(sentence, word)?,
+                Some(Known {
+                    by_case: Some(place),
+                    ..
+                }) if self.minds_case => {
+                    self.by_case[place as usize]
+                        [usize::from(is_in_capitals(sentence.spelling(word.start)))]
+                }
+                alone => alone.map(|known| known.term),
+            };
+            let first = sentence.offset + first;
+            matches.extend(term.map(|term| Match {
+                first,
+                end: first + 1,
+                term,
+            }));
+        }
+        let words_alone = matches.len();
+        self.walk(sentence, &mut walks, matches)?;
+        self.walks = walks;
+        if matches.len() > words_alone {
+            matches[before..]
+                .sort_unstable_by_key(|found| u64::from(found.first) << 32 | u64::from(found.end));
         }
         Ok(())
     }
 
-    #[inline]
-    fn term_at(&mut self, sentence: Sentence, words: &[Word], hash: u64) -> Result<Option<TermId>> {
-        let known = match self.known.get(&hash) {
-            Some(&known) => known,
-            None => self.look_up(sentence.keys, words, hash)?,
-        };
-        let Some(known) = known else {
-            return Ok(None);
-        };
-        Ok(match (known.by_case, sentence.reach_of(words)) {
-            (Some(by_case), _) if self.minds_case => {
-                let in_capitals = is_in_capitals(sentence.spelling(words[0].start));
-                // In a sentence that is all in capitals, they say nothing.
-                let shouted =
-                    || by_case[0].filter(|_| in_capitals && !sentence.has_small_letters());
-                by_case[usize::from(in_capitals)].or_else(shouted)
+    /// Takes all walks a word further at a time, so that their reads of the sieve are under way together.
+    fn walk(
+        &mut self,
+        sentence: Sentence,
+        walks: &mut Vec<Walk>,
+        matches: &mut Vec<Match>,
+    ) -> Result<()> {
+        let sieve = &self.vocabulary.sieve;
+        for length in 2..=MOST_WORDS {
+            while walks
+                .last()
+                .is_some_and(|walk| walk.first as usize + length > sentence.words.len())
+            {
+                walks.pop();
             }
-            (_, Some(Reach::Run)) => Some(known.term),
-            (_, Some(Reach::StopWords)) if known.reach != Reach::Run => Some(known.term),
-            (_, Some(Reach::Commas)) if known.reach == Reach::Commas => Some(known.term),
-            _ => None,
-        })
+            if walks.is_empty() {
+                break;
+            }
+            for walk in walks.iter_mut() {
+                let next =
+                    &self.words[sentence.words[walk.first as usize + length - 1].key as usize];
+                walk.loose = walk.loose.with_word(next.step);
+                walk.exact =
+                    (walk.exact.rotate_left(23) ^ walk.exact >> 7).wrapping_mul(MIXER) ^ next.hash;
+                walk.chances = sieve.test(walk.loose);
+            }
+            for walk in walks.iter().filter(|walk| walk.chances.is_term) {
+                let words = &sentence.words[walk.first as usize..][..length];
+                let key = || {
+                    Vec::from_iter(words.iter().map(|word| sentence.keys.get(word.key))).join(" ")
+                };
+                let known = self
+                    .known(walk.exact, key)?
+                    .filter(|known| sentence.is_within(known.reach, words));
+                let first = sentence.offset + walk.first;
+                matches.extend(known.map(|known| Match {
+                    first,
+                    end: first + length as u32,
+                    term: known.term,
+                }));
+            }
+            walks.retain(|walk| walk.chances.begins_term);
+        }
+        Ok(())
+    }
+
+    fn learn_new_words(&mut self, keys: &Dictionary) -> Result<()> {
+        for key in (self.words.len() as u32..keys.len() as u32).map(|id| keys.get(id)) {
+            let step = WordStep::of(key);
+            let hash = xxh3_64(key.as_bytes());
+            let chances = self
+                .vocabulary
+                .sieve
+                .test(LooseHash::default().with_word(step));
+            let alone = if chances.is_term {
+                self.known(hash, || key.into())?
+            } else {
+                None
+            };
+            self.words.push(WordFacts {
+                step,
+                hash,
+                begins_term: chances.begins_term,
+                alone,
+            });
+        }
+        Ok(())
+    }
+
+    /// What a word is in a sentence without small letters. There the word rule takes `AIDS` for a plural, so the
+    /// acronym is tried first.
+    #[cold]
+    fn in_capitals_throughout(
+        &mut self,
+        sentence: Sentence,
+        word: &Word,
+    ) -> Result<Option<TermRef>> {
+        let mut known = self.words[word.key as usize].alone;
+        if sentence.spelling(word.end - 1).ends_with(ACRONYM_S) {
+            let acronym = format!("{}{ACRONYM_S}", sentence.keys.get(word.key));
+            known = self
+                .known(xxh3_64(acronym.as_bytes()), || acronym.clone())?
+                .or(known);
+        }
+        Ok(known.map(|known| {
+            let in_capitals = known
+                .by_case
+                .and_then(|place| self.by_case[place as usize][1]);
+            in_capitals.unwrap_or(known.term)
+        }))
+    }
+
+    /// What the key with some hash stands for.
+    #[inline]
+    fn known(&mut self, hash: u64, key: impl FnOnce() -> String) -> Result<Option<Known>> {
+        match self.known.get(&hash) {
+            Some(&known) => Ok(known),
+            None => self.look_up(hash, &key()),
+        }
     }
 
     #[cold]
-    fn look_up(&mut self, keys: &Dictionary, words: &[Word], hash: u64) -> Result<Option<Known>> {
-        let key = Vec::from_iter(words.iter().map(|word| keys.get(word.key))).join(" ");
-        let meaning = self.vocabulary.meaning(&key)?;
-        let known = meaning.map(|meaning| Known {
-            reach: meaning.reach,
-            term: self.number(meaning.term),
-            by_case: meaning
-                .by_case
-                .map(|terms| terms.map(|term| term.map(|term| self.number(term)))),
+    fn look_up(&mut self, hash: u64, key: &str) -> Result<Option<Known>> {
+        let known = self.vocabulary.meaning(key)?.map(|meaning| {
+            let by_case = meaning.by_case.map(|terms| {
+                let terms = terms.map(|term| term.map(|term| self.number(term)));
+                self.by_case.push(terms);
+                self.by_case.len() as u32 - 1
+            });
+            Known {
+                reach: meaning.reach,
+                term: self.number(meaning.term),
+                by_case,
+            }
         });
         self.known.insert(hash, known);
         Ok(known)
     }
 
-    fn number(&mut self, term: Term) -> TermId {
+    fn number(&mut self, term: Term) -> TermRef {
         // Its fields are texts and a finite number, which always serialise. They go on an object that is open already.
         let mut json = serde_json::to_vec(&term).unwrap_or_default();
-        json.splice(..json.len().min(1), *b",");
+        json.iter_mut().take(1).for_each(|brace| *brace = b',');
+        let reference = TermRef {
+            id: self.terms.len() as u32,
+            trust: term.trust(),
+        };
         self.terms.push(MetTerm { term, json });
-        self.terms.len() as TermId - 1
+        reference
     }
 }

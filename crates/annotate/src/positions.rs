@@ -4,25 +4,43 @@ use std::ops::Range;
 
 use medphrase_text::{Dictionary, Token};
 
-/// Finds the bytes of a text's tokens. Between two of them there is only white space, or the mark of a boundary.
-pub(crate) fn locate_tokens(
-    text: &str,
-    tokens: &[Token],
-    spellings: &Dictionary,
-    places: &mut Vec<Range<u32>>,
-) {
-    let bytes = text.as_bytes();
-    let mut at = 0;
-    for token in tokens {
-        let spelling = spellings.get(token.id());
-        at += usize::from(bytes.get(at) == Some(&b' '));
-        // Only an ASCII token is told by its first byte from whatever else could stand here.
-        let first = spelling.as_bytes()[0];
-        if !first.is_ascii() || bytes.get(at) != Some(&first) {
-            at += text[at..].find(spelling).unwrap_or(0);
+/// The length and the first byte of each token of a dictionary, which is nearly always enough to find it in a text.
+pub(crate) struct TokenShapes<'a> {
+    spellings: &'a Dictionary,
+    shapes: Vec<(u32, u8)>,
+}
+
+impl<'a> TokenShapes<'a> {
+    pub fn of(spellings: &'a Dictionary) -> Self {
+        let shapes = spellings
+            .iter()
+            .map(|token| (token.len() as u32, token.as_bytes()[0]));
+        Self {
+            spellings,
+            shapes: shapes.collect(),
         }
-        places.push(at as u32..(at + spelling.len()) as u32);
-        at += spelling.len();
+    }
+
+    /// Finds the bytes of a text's tokens. Between two of them there is only white space, or the mark of a boundary.
+    pub fn locate(&self, text: &str, tokens: &[Token], places: &mut Vec<Range<u32>>) {
+        let bytes = text.as_bytes();
+        let mut at = 0;
+        let place = |token: &Token| {
+            let (length, first) = self.shapes[token.id() as usize];
+            // The token says whether a space comes first, so the next place does not wait for this one's byte.
+            let mut start = at + u32::from(token.is_spaced());
+            // Only an ASCII token is told by its first byte from whatever else could stand here.
+            if at == 0 || !first.is_ascii() || bytes.get(start as usize) != Some(&first) {
+                start = at
+                    + text[at as usize..]
+                        .find(self.spellings.get(token.id()))
+                        .unwrap_or(0) as u32;
+            }
+            at = start + length;
+            start..at
+        };
+        places.clear();
+        places.extend(tokens.iter().map(place));
     }
 }
 

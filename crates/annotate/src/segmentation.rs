@@ -4,27 +4,18 @@
 //! `red cell` and `death rate` are terms too, they cover more, and so they win.
 
 use crate::matching::Match;
-use crate::mention::Status;
-use crate::term::Term;
 
 /// Each mention costs this many words, so that one term is worth more than two that cover the same.
 const COST_OF_MENTION: f64 = 0.6;
 /// A word alone is worth less than what that cost leaves, or it would make up for breaking a phrase.
 const WORTH_OF_WORD: f64 = 0.25;
-/// A candidate counts for this share of a known term at a score of 0, and at a score of 1.
-const TRUST_IN_CANDIDATE: [f64; 2] = [0.6, 0.95];
-
 /// Sums that differ by less than this differ only by rounding.
 const TIE: f64 = 1e-6;
 
-/// What a mention of so many words is worth.
-pub(crate) fn worth(term: &Term, words: u32) -> f64 {
-    let [least, most] = TRUST_IN_CANDIDATE;
-    let trust = match term.status {
-        Status::Candidate => least + (most - least) * term.score.unwrap_or(0.0),
-        Status::Known | Status::Accepted => 1.0,
-    };
-    trust
+/// What a match is worth.
+pub(crate) fn worth(found: &Match) -> f64 {
+    let words = found.end - found.first;
+    f64::from(found.term.trust)
         * if words == 1 {
             WORTH_OF_WORD
         } else {
@@ -67,6 +58,7 @@ pub(crate) fn keep_best(matches: &mut Vec<Match>, worth: impl Fn(&Match) -> f64)
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::matching::TermRef;
 
     #[test]
     fn no_other_choice_is_worth_more() {
@@ -77,13 +69,16 @@ mod tests {
                 Match {
                     first,
                     end: first + chance.u32(1..5),
-                    term: chance.u32(1..20),
+                    term: TermRef {
+                        id: chance.u32(1..20),
+                        trust: 1.0,
+                    },
                 }
             }));
             all.sort_by_key(|found| (found.first, found.end));
             let total = |chosen: &[Match]| {
                 let is_apart = chosen.windows(2).all(|pair| pair[0].end <= pair[1].first);
-                is_apart.then(|| chosen.iter().map(|found| found.term).sum::<u32>())
+                is_apart.then(|| chosen.iter().map(|found| found.term.id).sum::<u32>())
             };
             let subset = |bits: u32| {
                 Vec::from_iter(
@@ -93,7 +88,7 @@ mod tests {
                 )
             };
             let mut kept = all.clone();
-            keep_best(&mut kept, |found| found.term.into());
+            keep_best(&mut kept, |found| found.term.id.into());
             assert_eq!(
                 total(&kept),
                 (0..512).filter_map(|bits| total(&subset(bits))).max()

@@ -72,7 +72,7 @@ impl WordStep {
 }
 
 /// What the sieve says of some words. It may err only towards `true`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Chances {
     pub is_term: bool,
     pub begins_term: bool,
@@ -98,24 +98,12 @@ impl Sieve {
         )
     }
 
-    pub fn add(&self, key: &str) {
-        let set = |hash, kind: usize| {
-            let (word, bits) = self.slot(hash);
-            // Sorted keys share their beginnings, and reading is much cheaper than an atomic write.
-            if word.load(Relaxed) & bits[kind] != bits[kind] {
-                word.fetch_or(bits[kind], Relaxed);
-            }
-        };
-        let mut hash = LooseHash::default();
-        let mut is_after_part = false;
-        for_each_byte(key, |byte| {
-            if is_after_part {
-                set(hash, 1);
-            }
-            hash = hash.with_byte(byte);
-            is_after_part = byte == b' ';
-        });
-        set(hash, 0);
+    /// What adds keys, on one thread. They are all in once it is dropped.
+    pub fn filler(&self) -> Filler<'_> {
+        Filler {
+            sieve: self,
+            pending: Vec::new(),
+        }
     }
 
     #[inline]
@@ -127,5 +115,48 @@ impl Sieve {
             is_term,
             begins_term,
         }
+    }
+}
+
+/// Adds keys to a sieve. It gathers some hundreds of writes, so that their cache misses overlap.
+pub(crate) struct Filler<'a> {
+    sieve: &'a Sieve,
+    pending: Vec<(&'a AtomicU64, u64)>,
+}
+
+impl Filler<'_> {
+    pub fn add(&mut self, key: &str) {
+        const WRITES_AT_ONCE: usize = 256;
+        let mut hash = LooseHash::default();
+        let mut is_after_part = false;
+        for_each_byte(key, |byte| {
+            if is_after_part {
+                let (word, [_, beginning]) = self.sieve.slot(hash);
+                self.pending.push((word, beginning));
+            }
+            hash = hash.with_byte(byte);
+            is_after_part = byte == b' ';
+        });
+        let (word, [whole, _]) = self.sieve.slot(hash);
+        self.pending.push((word, whole));
+        if self.pending.len() >= WRITES_AT_ONCE {
+            self.write();
+        }
+    }
+
+    fn write(&mut self) {
+        // Plain reads do not wait for each other, as atomic writes do. They also show which writes are needless.
+        self.pending
+            .iter_mut()
+            .for_each(|(word, bits)| *bits &= !word.load(Relaxed));
+        for (word, bits) in self.pending.drain(..).filter(|&(_, bits)| bits != 0) {
+            word.fetch_or(bits, Relaxed);
+        }
+    }
+}
+
+impl Drop for Filler<'_> {
+    fn drop(&mut self) {
+        self.write();
     }
 }

@@ -20,6 +20,9 @@ use crate::marker::{Document, Marker};
 /// The first batch has this many bytes and each later one twice as many, so that the output begins at once.
 const FIRST_BATCH_BYTES: usize = 16 << 10;
 
+/// JSON Lines with a large lexicon take about this many bytes for each of the text. Pages that are not used cost nothing.
+const OUTPUT_FOR_EACH_BYTE: usize = 8;
+
 #[derive(Default)]
 struct Batch {
     documents: Vec<Document>,
@@ -64,20 +67,24 @@ impl Dispatcher {
             };
             let mut batch = Batch::default();
             let mut is_wanted = true;
+            let mut last_line = 0;
             let read = read_texts(file, &|bytes| observer.advanced(bytes), &mut |found| {
                 match found {
                     Found::Remark(remark) => observer.warn(&format!("{name} {remark}")),
                     Found::Text(record) => {
-                        let id = record.pmid.map_or_else(
-                            || format!("{name}:{}", record.line),
-                            |pmid| pmid.to_string(),
-                        );
+                        let id = record
+                            .id
+                            .unwrap_or_else(|| format!("{name}:{}", record.line));
                         let sections = record
                             .sections
                             .iter()
                             .map(String::as_str)
                             .filter(|section| !section.is_empty());
-                        let document = Document::new(id, &record.title, sections);
+                        let mut document = Document::new(id, &record.title, sections);
+                        if record.is_verbatim {
+                            document.blank_lines_above =
+                                record.line - 1 - std::mem::replace(&mut last_line, record.line);
+                        }
                         batch.is_verbatim = record.is_verbatim;
                         batch.bytes += document.text.len() + size_of::<Document>();
                         batch.documents.push(document);
@@ -151,7 +158,7 @@ impl Annotator {
                     .recv()
             };
             while let Ok((batch, sender)) = next_job() {
-                let mut bytes = Vec::new();
+                let mut bytes = Vec::with_capacity(OUTPUT_FOR_EACH_BYTE * batch.bytes);
                 let marked = marker.mark(&batch.documents, |document, marks| {
                     format.write(document, marks, batch.is_verbatim, &mut bytes);
                 });

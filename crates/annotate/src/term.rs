@@ -15,15 +15,55 @@ pub(crate) struct Term {
     pub score: Option<f64>,
 }
 
-/// What may stand between a term's words.
+impl Term {
+    /// What it counts for where mentions overlap. A candidate counts for less than a known term, the lower it scores.
+    pub fn trust(&self) -> f32 {
+        const AT_SCORE_OF_0: f32 = 0.6;
+        const AT_SCORE_OF_1: f32 = 0.95;
+        match self.status {
+            Status::Candidate => {
+                AT_SCORE_OF_0 + (AT_SCORE_OF_1 - AT_SCORE_OF_0) * self.score.unwrap_or(0.0) as f32
+            }
+            Status::Known | Status::Accepted => 1.0,
+        }
+    }
+}
+
+/// The marks of punctuation that a term has, and that may therefore stand between its words in a text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Marks(u16);
+
+impl Marks {
+    /// The last stands for any other.
+    const KINDS: [char; 12] = [',', '(', ')', '[', ']', '/', '.', ':', ';', '-', '+', '\0'];
+
+    pub fn in_text(text: &str) -> Self {
+        let marks = text
+            .chars()
+            .filter(|letter| !letter.is_alphanumeric() && !letter.is_whitespace());
+        let kind = |mark| {
+            Self::KINDS
+                .iter()
+                .position(|&kind| kind == mark)
+                .unwrap_or(Self::KINDS.len() - 1)
+        };
+        Self(marks.fold(0, |bits, mark| bits | 1 << kind(mark)))
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        other.0 & !self.0 == 0
+    }
+}
+
+/// Which series of words with a term's key are that term, beside those that nothing interrupts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
-    /// Nothing that ends a phrase, as when the run counted it.
+    /// No others: it is a row that the run counted so.
     Run,
-    /// Stop words. The lexicon or a reviewer gives such terms, though no run counts them.
-    StopWords,
-    /// Stop words and commas.
-    Commas,
+    /// Those that only commas and stop words interrupt, as the run counts a long name.
+    LongName,
+    /// Those that stop words and these marks interrupt. The lexicon or a reviewer gives such terms, and no run counts them.
+    Across(Marks),
 }
 
 /// What one key stands for.
@@ -41,6 +81,13 @@ const LONGEST_ACRONYM: usize = 6;
 /// Whether a word could be taken for an acronym in one letter case and for a plain word in the other.
 pub(crate) fn may_be_acronym(key: &str) -> bool {
     key.len() <= LONGEST_ACRONYM && key.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+/// Whether a name is all in capitals, though it is too long for an acronym.
+pub(crate) fn is_shouted(name: &str) -> bool {
+    name.len() > LONGEST_ACRONYM
+        && name.contains(char::is_uppercase)
+        && !name.contains(char::is_lowercase)
 }
 
 /// Whether a word has a capital after its first letter, as `MAP` and `mRNA` have, and `Map` has not.

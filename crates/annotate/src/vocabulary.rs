@@ -9,7 +9,7 @@ use medphrase_candidates::key_spelt_otherwise;
 use medphrase_decisions::{CurrentDecisions, Decision, DecisionsFile, Verdict};
 use medphrase_features::{Candidate, Table};
 use medphrase_index::Index;
-use medphrase_lexicon::{Concepts, Lexicon, natural_order};
+use medphrase_lexicon::{Concepts, Lexicon, Terms, natural_order};
 use medphrase_rank::Ranking;
 use medphrase_results::{Products, decisions_by_row, first_rows};
 use medphrase_text::{ACRONYM_S, WordRule, can_stand_alone, parted_key};
@@ -18,13 +18,15 @@ use medphrase_work::{Result, Stage, WorkFolder};
 use crate::mention::Status;
 use crate::sieve::Sieve;
 use crate::spellings::Spellings;
-use crate::term::{Meaning, Reach, Term, is_in_capitals, may_be_acronym};
+use crate::term::{Marks, Meaning, Reach, Term, is_in_capitals, is_shouted, may_be_acronym};
 
 pub(crate) struct Vocabulary {
     pub rule: WordRule,
     pub sieve: Sieve,
     lexicon: Lexicon,
     concepts: Concepts,
+    /// Whether the lexicon writes everything in capitals, so that they mark no acronym.
+    is_in_capitals: bool,
     /// The known keys that a text may spell more plainly, by that spelling.
     by_plain_key: HashMap<String, String>,
     /// By key, the term that reviewers accepted, or nothing for a phrase that they rejected.
@@ -114,15 +116,24 @@ impl Vocabulary {
         )?;
 
         let sieve = Sieve::for_terms(lexicon.summary().phrases + (top.len() + judged.len()) as u64);
-        top.iter().for_each(|&row| sieve.add(&index.key(row)));
+        let mut filler = sieve.filler();
+        top.iter().for_each(|&row| filler.add(&index.key(row)));
         judged
             .iter()
             .filter(|(_, term)| term.is_some())
-            .for_each(|(key, _)| sieve.add(key));
-        let respelt = lexicon.map_shards(|terms| {
+            .for_each(|(key, _)| filler.add(key));
+        drop(filler);
+        let add_shard = |terms: &mut Terms| {
+            let mut filler = sieve.filler();
             let mut respelt = Vec::new();
             while let Some((key, _)) = terms.next_term() {
-                sieve.add(key);
+                filler.add(key);
+                if key
+                    .bytes()
+                    .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b' '))
+                {
+                    continue;
+                }
                 let in_small_letters = (key.contains(ACRONYM_S) && key.contains(' '))
                     .then(|| key.replace(ACRONYM_S, ""));
                 respelt.extend(
@@ -133,10 +144,15 @@ impl Vocabulary {
                 );
             }
             respelt
-        });
+        };
+        // Opening the concepts checks their checksums, which takes as long.
+        let (respelt, concepts) =
+            rayon::join(|| lexicon.map_shards(add_shard), || lexicon.concepts());
+        let concepts = concepts?;
         Ok(Self {
             by_plain_key: respelt.into_iter().flatten().collect(),
-            concepts: lexicon.concepts()?,
+            is_in_capitals: writes_in_capitals(&concepts),
+            concepts,
             ranking: products.ranking()?,
             spellings: Spellings::of(&table),
             rule,
@@ -184,16 +200,18 @@ impl Vocabulary {
             return Ok(None);
         };
         let reach = match row {
-            Some(row) if self.index.long_names().binary_search(&row).is_ok() => Reach::Commas,
+            Some(row) if self.index.long_names().binary_search(&row).is_ok() => Reach::LongName,
             Some(_) => Reach::Run,
-            None if term.phrase.contains(", ") => Reach::Commas,
-            None => Reach::StopWords,
+            None => Reach::Across(Marks::in_text(&String::from_iter(
+                names.iter().map(|name| &*name.phrase),
+            ))),
         };
         let usual_spelling = scored.and_then(|scored| scored.spelling);
         Ok(Some(Meaning {
             reach,
             term,
-            by_case: may_be_acronym(key).then(|| by_case(&names, usual_spelling)),
+            by_case: (may_be_acronym(key) && !(is_known && self.is_in_capitals))
+                .then(|| by_case(&names, usual_spelling)),
         }))
     }
 
@@ -219,33 +237,43 @@ impl Vocabulary {
     }
 
     /// The key under which the lexicon knows what a text spells as `key`.
-    fn known_key(&self, key: &str, scored: Option<&Scored>) -> Result<Option<String>> {
+    fn known_key(&self, key: &str) -> Result<Option<String>> {
         let spelt = key_spelt_otherwise(key, &self.lexicon)?.unwrap_or_else(|| key.into());
         if self.lexicon.contains(&spelt) {
             return Ok((!self.lexicon.excludes(&spelt)).then_some(spelt));
         }
-        // The run has worked out whether a phrase in small letters is one that the lexicon has in capitals.
-        let is_meant = |known: &&String| {
-            scored.map_or(!known.contains(ACRONYM_S), |scored| {
-                scored.candidate.is_known()
-            })
+        let Some(known) = self.by_plain_key.get(key) else {
+            return Ok(None);
         };
-        Ok(self.by_plain_key.get(key).filter(is_meant).cloned())
+        // In `T CELLS`, capitals make a plural look like an acronym. In `AIDS test` it is one.
+        let is_meant = !known.contains(ACRONYM_S)
+            || parted_key(known).as_deref() == Some(key)
+            || self
+                .lexicon
+                .term(known)?
+                .is_some_and(|term| !term.text.contains(char::is_lowercase));
+        Ok(is_meant.then(|| known.clone()))
     }
 
     /// A term for each concept that has a name with this key. Those with an id come first.
     fn known_names(&self, key: &str, scored: Option<&Scored>) -> Result<Vec<Term>> {
-        let Some(key) = self.known_key(key, scored)? else {
-            return Ok(Vec::new());
-        };
+        let concepts = &self.concepts;
+        // Most keys that get this far are a name's own, and that is the quickest look-up.
+        let mut found = concepts.with_key(key);
+        let mut key = key.to_owned();
+        if found.is_empty() {
+            let Some(known) = self.known_key(&key)? else {
+                return Ok(Vec::new());
+            };
+            found = concepts.with_key(&known);
+            key = known;
+        }
         let known = |phrase, concept| Term {
             phrase,
             status: Status::Known,
             concept,
             score: None,
         };
-        let concepts = &self.concepts;
-        let mut found = concepts.with_key(&key);
         if found.is_empty() {
             // A work folder of the first release has terms, but no concepts.
             let term = self.lexicon.term(&key)?;
@@ -258,16 +286,37 @@ impl Vocabulary {
             let name = concepts
                 .names(concept)
                 .find(|&name| concepts.name_key(name) == key)?;
-            let text = concepts.name_text(name);
-            // Running text has `failure, heart` only by chance. But a row that the run took for known stays so.
+            let label = concepts.label(concept);
+            // A name stands for all the spellings of its key, of which the label is the one to show.
+            let text = if concepts.name_is_label(name) {
+                label
+            } else {
+                concepts.name_text(name)
+            };
+            // Running text has `failure, heart` only by chance, unlike `diabetes mellitus, type 1`. But a row that the run
+            // took for known stays so.
             let phrase = match concepts.name_is_natural(name) {
-                true => natural_order(text).unwrap_or_else(|| text.into()),
-                false => scored.map(|_| text.into())?,
+                true => natural_order(text)
+                    .filter(|turned| self.rule.key_of_phrase(turned) == key)
+                    .unwrap_or_else(|| text.into()),
+                false if scored.is_some() || key.split(' ').count() > 2 => text.into(),
+                false => return None,
             };
             Some(known(phrase, Some(concepts.id(concept).into())))
         };
         Ok(found.into_iter().filter_map(term_of).collect())
     }
+}
+
+/// Whether most of a sample of the lexicon's longer labels are all in capitals.
+fn writes_in_capitals(concepts: &Concepts) -> bool {
+    const SAMPLE: usize = 500;
+    // Concepts are numbered by a hash, so the first are a fair sample.
+    let labels = (0..concepts.len())
+        .take(SAMPLE)
+        .map(|concept| concepts.label(concept));
+    let long = Vec::from_iter(labels.filter(|label| is_shouted(&label.to_uppercase())));
+    2 * long.iter().filter(|label| is_shouted(label)).count() > long.len()
 }
 
 /// Which of a short word's terms it is in small letters, and which in capitals. So `MAP` is not `map`.

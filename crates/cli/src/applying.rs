@@ -1,13 +1,16 @@
 //! The commands that put a finished run to work: `annotate`, `score` and `features`.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use medphrase_api::{Encoding, Format};
 use medphrase_lexicon::{Reading, read_terms};
 use medphrase_pipeline::Error;
+use medphrase_store::IoContext;
 use medphrase_work::files_of_terms;
+use tempfile::NamedTempFile;
 
 use crate::allocator;
 use crate::failure::{Failure, UsageError};
@@ -63,7 +66,7 @@ impl Annotate {
 
 #[derive(Args)]
 pub(crate) struct Score {
-    /// Phrases, in any format that --lexicon takes
+    /// Phrases, in any format that --lexicon takes; - is standard input
     #[arg(value_name = "LIST", required = true)]
     lists: Vec<PathBuf>,
     #[command(flatten)]
@@ -76,8 +79,21 @@ pub(crate) struct Score {
     encoding: Option<Encoding>,
 }
 
+/// Telling a list's format opens it more than once, which a pipe does not allow.
+fn copy_of_stream(path: &Path) -> io::Result<NamedTempFile> {
+    let mut copy = tempfile::Builder::new()
+        .prefix("stream-")
+        .suffix(".txt")
+        .tempfile()?;
+    match path == Path::new("-") {
+        true => io::copy(&mut io::stdin(), &mut copy)?,
+        false => io::copy(&mut File::open(path)?, &mut copy)?,
+    };
+    Ok(copy)
+}
+
 impl Score {
-    pub fn execute(self, output: &mut impl Write) -> Result<(), Failure> {
+    pub fn execute(mut self, output: &mut impl Write) -> Result<(), Failure> {
         let project = medphrase_api::open(self.work_flags.folder()?)?;
         let reading = Reading {
             column: self.term_column,
@@ -85,6 +101,16 @@ impl Score {
             ..Reading::default()
         };
         let mut phrases = Vec::new();
+        let mut copies = Vec::new();
+        for list in self.lists.iter_mut().filter(|list| {
+            *list == Path::new("-") || list.exists() && !list.is_file() && !list.is_dir()
+        }) {
+            let copy = copy_of_stream(list)
+                .trying_to("read", list)
+                .map_err(Error::from)?;
+            *list = copy.path().into();
+            copies.push(copy);
+        }
         for file in files_of_terms(&self.lists)? {
             for terms in read_terms(&file, &reading).map_err(Error::from)? {
                 phrases.extend(

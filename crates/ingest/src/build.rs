@@ -171,6 +171,7 @@ impl<'scope, 'env> Builder<'scope, 'env> {
     fn add(&mut self, entry: Entry) -> Result<bool, Error> {
         match entry {
             Entry::Deletion(key) => self.changes.push(Change::new(key, true)),
+            Entry::Name(_) => {}
             Entry::Remark(remark) => self.remarks.push(remark),
             Entry::Record(record) => {
                 self.text_bytes += record.text_size();

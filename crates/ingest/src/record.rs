@@ -118,6 +118,8 @@ impl Record {
 pub(crate) enum Entry {
     Record(Record),
     Deletion(Key),
+    /// What the file calls the record that follows. No segment keeps it.
+    Name(String),
     Remark(Remark),
 }
 

@@ -20,9 +20,9 @@ pub const STANDARD_INPUT: &str = "-";
 
 /// A record's text, as a run would read it.
 pub struct RecordText {
-    /// Its PMID, if it has one.
-    pub pmid: Option<u64>,
-    /// Otherwise, its line in the file.
+    /// Its PMID or, failing that, what stands under `id` in a table or in JSON.
+    pub id: Option<String>,
+    /// Without a PMID, its line in the file.
     pub line: u64,
     /// Its title.
     pub title: String,
@@ -73,15 +73,22 @@ pub fn read_texts(
         file = copy.path().into();
     }
 
+    let mut name = None;
     let mut emit = |entry| {
         let found = match entry {
             Entry::Record(record) => Found::Text(RecordText {
-                pmid: (record.version > 0).then_some(record.id),
+                id: name
+                    .take()
+                    .or_else(|| (record.version > 0).then(|| record.id.to_string())),
                 line: record.id,
                 title: record.title,
                 sections: record.sections,
                 is_verbatim: format == InputFormat::Plain,
             }),
+            Entry::Name(given) => {
+                name = Some(given).filter(|given| !given.is_empty());
+                return Ok(());
+            }
             // These two matter only where one record may replace another.
             Entry::Deletion(_) | Entry::Remark(Remark::IdsTakenForPmids) => return Ok(()),
             Entry::Remark(remark) => Found::Remark(remark),

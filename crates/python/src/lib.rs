@@ -16,6 +16,8 @@
 mod errors;
 mod project;
 mod table;
+mod texts;
+mod threads;
 mod waiting;
 
 use std::ffi::OsString;
@@ -25,8 +27,9 @@ use medphrase_cli::Progress;
 use pyo3::prelude::*;
 
 use crate::errors::raised;
-use crate::project::{Annotator, Project, strings_of};
+use crate::project::{Annotator, Project};
 use crate::table::Table;
+use crate::texts::strings_of;
 use crate::waiting::interruptibly;
 
 /// `settings` is a JSON object of the keys of `pipeline.toml`.

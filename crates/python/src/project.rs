@@ -3,29 +3,19 @@
 use std::path::PathBuf;
 
 use medphrase_api::Mention;
-use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyDict;
 
 use crate::errors::{raised, unreadable};
 use crate::table::Table;
+use crate::texts::strings_of;
+use crate::threads::detached;
 
 /// Texts are marked this many at a time, and Ctrl-C is looked for in between.
 const TEXTS_AT_ONCE: usize = 10_000;
 
 type Mentions<'py> = Vec<Vec<Bound<'py, PyDict>>>;
-
-/// The strings of a list, a column or any other iterable. A string by itself is refused, since it would be its letters.
-pub(crate) fn strings_of(items: &Bound<PyAny>) -> PyResult<Vec<PyBackedStr>> {
-    if items.is_instance_of::<PyString>() {
-        return Err(PyTypeError::new_err(
-            "expected a list of strings, not one string",
-        ));
-    }
-    items.try_iter()?.map(|item| item?.extract()).collect()
-}
 
 /// A work folder with a finished run.
 #[pyclass(frozen, module = "medphrase")]
@@ -48,12 +38,14 @@ impl Project {
     /// The first rows of the list, or all of it, with the columns of `candidates.tsv`.
     #[pyo3(signature = (top=None))]
     fn candidates(&self, python: Python, top: Option<usize>) -> PyResult<Table> {
-        python.detach(|| Table::of_candidates(&self.0.candidates(top).map_err(raised)?))
+        detached(python, || {
+            Table::of_candidates(&self.0.candidates(top).map_err(raised)?)
+        })?
     }
 
     /// A phrase's counts, evidence and sentences, or why it is no candidate, as `explain --json` prints them.
     fn explain<'py>(&self, python: Python<'py>, phrase: &str) -> PyResult<Bound<'py, PyAny>> {
-        let explanation = python.detach(|| self.0.explain(phrase)).map_err(raised)?;
+        let explanation = detached(python, || self.0.explain(phrase))?.map_err(raised)?;
         let json = serde_json::to_string(&explanation).map_err(unreadable)?;
         python.import("json")?.call_method1("loads", (json,))
     }
@@ -61,7 +53,9 @@ impl Project {
     /// The score of each phrase, or why it has none.
     fn score(&self, python: Python, phrases: &Bound<PyAny>) -> PyResult<Table> {
         let phrases = strings_of(phrases)?;
-        python.detach(|| Table::of_scores(&self.0.score(&phrases).map_err(raised)?))
+        detached(python, || {
+            Table::of_scores(&self.0.score(&phrases).map_err(raised)?)
+        })?
     }
 
     /// Reads the terms and the decisions once, for many calls of `annotate`.
@@ -70,8 +64,7 @@ impl Project {
         let builder = top
             .into_iter()
             .fold(self.0.annotator(), |builder, top| builder.top(top));
-        python
-            .detach(|| builder.overlaps(overlaps).build())
+        detached(python, || builder.overlaps(overlaps).build())?
             .map(Annotator)
             .map_err(raised)
     }
@@ -85,6 +78,11 @@ impl Project {
         overlaps: bool,
     ) -> PyResult<Mentions<'py>> {
         self.annotator(texts.py(), top, overlaps)?.annotate(texts)
+    }
+
+    /// It is pickled as its path, so that it can be sent to another process.
+    fn __reduce__<'py>(&self, python: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (PathBuf,))> {
+        Ok((python.import("medphrase")?.getattr("open")?, (self.work(),)))
     }
 
     fn __repr__(&self) -> String {
@@ -123,7 +121,7 @@ impl Annotator {
         let mut all = Vec::new();
         for texts in strings_of(texts)?.chunks(TEXTS_AT_ONCE) {
             python.check_signals()?;
-            for mentions in python.detach(|| self.0.annotate(texts)).map_err(raised)? {
+            for mentions in detached(python, || self.0.annotate(texts))?.map_err(raised)? {
                 all.push(
                     mentions
                         .into_iter()

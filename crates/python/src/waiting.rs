@@ -8,6 +8,7 @@ use std::time::Duration;
 use pyo3::prelude::*;
 
 use crate::errors::raised;
+use crate::threads::pool;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -18,12 +19,13 @@ pub(crate) fn interruptibly<T: Send>(
     job: impl FnOnce(&AtomicBool) -> medphrase_api::Result<T> + Send,
 ) -> PyResult<T> {
     let stop = AtomicBool::new(false);
+    let pool = pool(python)?;
     python.detach(|| {
         thread::scope(|scope| {
             let (running, ended) = channel::<()>();
             let worker = scope.spawn(|| {
                 let _dropped_at_the_end = running;
-                job(&stop)
+                pool.install(|| job(&stop))
             });
             let mut interruption = Ok(());
             while interruption.is_ok()

@@ -155,7 +155,9 @@ impl Scorer {
             score,
             occurrences: tally.map(|tally| tally.occurrences),
             documents: tally.map(|tally| tally.documents),
-            rank: row.and_then(|row| self.list.rank(row)),
+            rank: row
+                .filter(|_| absence.is_none())
+                .and_then(|row| self.list.rank(row)),
             reason: absence.map(|absence| absence.to_string()),
         };
         Ok((scored, is_rare.then_some(key)))

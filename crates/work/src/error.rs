@@ -53,8 +53,8 @@ pub enum Error {
         path: PathBuf,
         cause: Box<medphrase_ingest::Error>,
     },
-    #[error("text {} is longer than the limit of {} MB; cut it into parts", place + 1, medphrase_io::LARGEST_RECORD >> 20)]
-    TextTooLong { place: usize },
+    #[error("the text that begins `{start}` is longer than the limit of {} MB; cut it into parts", medphrase_io::LARGEST_RECORD >> 20)]
+    TextTooLong { start: String },
     #[error("{} is gone; put it back, or name the file of decisions with `run --decisions`", .0.display())]
     DecisionsGone(PathBuf),
     #[error("{0}")]

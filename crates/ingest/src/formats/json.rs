@@ -41,6 +41,16 @@ pub(super) fn read(source: impl BufRead, path: &Path, emit: Emit) -> Result<(), 
             others.iter().map(|(name, text)| (name.as_ref(), *text)),
         );
         has_bare_ids = has_bare_ids || numeric_id(&object).is_some() && !vouches_for_pmid(&object);
+        let id = object
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case("id"));
+        if let Some((_, id @ (Value::String(_) | Value::Number(_)))) =
+            id.filter(|_| record.version == 0)
+        {
+            emit(Entry::Name(
+                id.as_str().map_or_else(|| id.to_string(), String::from),
+            ))?;
+        }
         emit(Entry::Record(record))?;
     }
     let remarks = unread

@@ -69,6 +69,7 @@ fn read_rows(mut table: Table, file: TextFile, emit: Emit) -> Result<(), Error> 
     let is_other_tag = |name: &str| is_web_of_science && name.len() == 2;
     let mut unread = UnreadColumns::default();
     let mut first_doubtful_line = None;
+    let id_column = table.header.column(&["id"]);
     while let Some(row) = table.next_row(file.path)? {
         let record = record(&row, &fields).map_err(|fault| fault.at(file.path, row.line))?;
         let columns = table.header.cells.iter().zip(&row.cells).zip(&fields);
@@ -80,6 +81,9 @@ fn read_rows(mut table: Table, file: TextFile, emit: Emit) -> Result<(), Error> 
         first_doubtful_line = first_doubtful_line.or(row.may_hold_rows.then_some(row.line));
         // A row with neither text nor a PMID is a remark between the records, or a total below them.
         if record.text_size() > 0 || record.version > 0 {
+            if id_column.is_some() && record.version == 0 {
+                emit(Entry::Name(row.cell(id_column).into()))?;
+            }
             emit(Entry::Record(record))?;
         }
     }
