@@ -2,7 +2,8 @@
 """Times `annotate` on the corpus beside `gzip -dc`, gensim's frozen Phrases and spaCy's PhraseMatcher.
 
 WORK is a finished run on the corpus with the benchmark's known terms. Each peer is timed from when its model and its
-texts are in memory, on one core, and on every STEP-th record. Its time is multiplied by STEP.
+texts are in memory, on one core, and on every STEP-th record. Its time is multiplied by STEP. spaCy takes minutes to
+load a million terms, so it also gets only every STEP-th of them, which leaves it less to match.
 
 usage: cargo build --release && scripts/benchmark_annotate.py WORK [STEP]
 needs: gensim, spacy
@@ -42,13 +43,14 @@ def gensim_seconds(texts: list[str]) -> float:
     return timed(lambda: [" ".join(second[first[WORD.findall(text.lower())]]) for text in texts])
 
 
-def spacy_seconds(texts: list[str]) -> tuple[float, float]:
+def spacy_seconds(texts: list[str], step: int) -> tuple[float, float]:
     """The time to load the known terms, and that to tokenise and match."""
     english: Any = spacy.blank("en")
     matcher = PhraseMatcher(english.vocab, attr="LOWER")
     with gzip.open(KNOWN, "rt", encoding="utf-8") as lines:
-        loading = timed(lambda: matcher.add("term", english.tokenizer.pipe(line.strip() for line in lines)))
-    return loading, timed(lambda: [matcher(text) for text in english.tokenizer.pipe(texts)])
+        terms = [line.strip() for line in lines][::step]
+    loading = timed(lambda: matcher.add("term", english.tokenizer.pipe(terms)))
+    return step * loading, step * timed(lambda: [matcher(text) for text in english.tokenizer.pipe(texts)])
 
 
 def main(work: str, step: str = "1") -> None:
@@ -66,8 +68,7 @@ def main(work: str, step: str = "1") -> None:
 
     texts = [f"{record['title']} {record['abstract']}" for record in documents(Path(work))][:: int(step)]
     seconds["gensim's frozen Phrases"] = int(step) * gensim_seconds(texts)
-    seconds["spaCy, loading the terms"], matching = spacy_seconds(texts)
-    seconds["spaCy's PhraseMatcher"] = int(step) * matching
+    seconds["spaCy, loading the terms"], seconds["spaCy's PhraseMatcher"] = spacy_seconds(texts, int(step))
     ours = seconds["`annotate`, JSON Lines"]
     rows = [
         [name, f"{taken:.2f}", f"{taken / seconds['`gzip -dc`']:.2f}", f"{taken / ours:.1f}"]

@@ -16,6 +16,9 @@ with tempfile.TemporaryDirectory() as scratch:
     with serving(work) as url, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 760})
         page.goto(url, wait_until="networkidle")
-        page.keyboard.type("aaj")
+        # The page takes no decision on a row that was not shown for a moment.
+        for key in "aaj":
+            page.wait_for_timeout(1000)
+            page.keyboard.press(key)
         page.wait_for_timeout(1000)
         page.screenshot(path=ROOT / "docs/review.png")

@@ -152,6 +152,18 @@ fn with_overlaps_each_row_is_marked_as_often_as_it_was_counted() {
 }
 
 #[test]
+fn a_row_of_the_list_is_not_taken_for_a_known_code_with_one_more_s() {
+    let scratch = mined();
+    scratch.write("known.tsv", format!("{KNOWN}X:19\tQEK-717S\n"));
+    scratch.write("codes.txt", "It was in QEK-717.\n".repeat(5));
+    scratch.ok(&format!("{RUN} codes.txt"));
+    assert_eq!(
+        marked(&scratch, "In QEK-717 and in QEK-717S.", "--top 1000000"),
+        "QEK-717=candidate, QEK-717S=X:19"
+    );
+}
+
+#[test]
 fn offsets_give_back_the_text_whatever_it_holds() {
     const PIECES: [&str; 22] = [
         "lagoon fever",

@@ -237,7 +237,7 @@ impl Vocabulary {
     }
 
     /// The key under which the lexicon knows what a text spells as `key`.
-    fn known_key(&self, key: &str) -> Result<Option<String>> {
+    fn known_key(&self, key: &str, is_scored: bool) -> Result<Option<String>> {
         let spelt = key_spelt_otherwise(key, &self.lexicon)?.unwrap_or_else(|| key.into());
         if self.lexicon.contains(&spelt) {
             return Ok((!self.lexicon.excludes(&spelt)).then_some(spelt));
@@ -245,13 +245,16 @@ impl Vocabulary {
         let Some(known) = self.by_plain_key.get(key) else {
             return Ok(None);
         };
-        // In `T CELLS`, capitals make a plural look like an acronym. In `AIDS test` it is one.
+        // In `T CELLS`, capitals make a plural look like an acronym. In `AIDS test` it is one. Where capitals are
+        // the exception in the lexicon, a phrase that the run scored is a name of its own: `HEK-293` is not `HEK-293S`.
+        let may_be_plural = self.is_in_capitals || !is_scored;
         let is_meant = !known.contains(ACRONYM_S)
             || parted_key(known).as_deref() == Some(key)
-            || self
-                .lexicon
-                .term(known)?
-                .is_some_and(|term| !term.text.contains(char::is_lowercase));
+            || may_be_plural
+                && self
+                    .lexicon
+                    .term(known)?
+                    .is_some_and(|term| !term.text.contains(char::is_lowercase));
         Ok(is_meant.then(|| known.clone()))
     }
 
@@ -262,7 +265,7 @@ impl Vocabulary {
         let mut found = concepts.with_key(key);
         let mut key = key.to_owned();
         if found.is_empty() {
-            let Some(known) = self.known_key(&key)? else {
+            let Some(known) = self.known_key(&key, scored.is_some())? else {
                 return Ok(Vec::new());
             };
             found = concepts.with_key(&known);
