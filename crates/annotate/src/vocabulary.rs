@@ -20,6 +20,9 @@ use crate::sieve::Sieve;
 use crate::spellings::Spellings;
 use crate::term::{Marks, Meaning, Reach, Term, is_in_capitals, is_shouted, may_be_acronym};
 
+/// So many words of a name hardly ever stand around a comma by chance.
+const WORDS_THAT_MAY_HAVE_A_COMMA: usize = 4;
+
 pub(crate) struct Vocabulary {
     pub rule: WordRule,
     pub sieve: Sieve,
@@ -202,9 +205,14 @@ impl Vocabulary {
         let reach = match row {
             Some(row) if self.index.long_names().binary_search(&row).is_ok() => Reach::LongName,
             Some(_) => Reach::Run,
-            None => Reach::Across(Marks::in_text(&String::from_iter(
-                names.iter().map(|name| &*name.phrase),
-            ))),
+            None => {
+                let mut spellings = String::from_iter(names.iter().map(|name| &*name.phrase));
+                // A concept keeps one spelling of a key, which may be the one without the comma.
+                if key.split(' ').count() >= WORDS_THAT_MAY_HAVE_A_COMMA {
+                    spellings.push(',');
+                }
+                Reach::Across(Marks::in_text(&spellings))
+            }
         };
         let usual_spelling = scored.and_then(|scored| scored.spelling);
         Ok(Some(Meaning {
