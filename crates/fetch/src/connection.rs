@@ -1,5 +1,6 @@
 //! Makes single requests for the client: it chooses the trusted certificates and the proxy, and follows redirects.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use oxiri::Iri;
@@ -35,8 +36,12 @@ impl Connection {
                 .map(|root| Certificate::from_der(root).to_owned()),
         );
 
+        // `ring` compiles in a tenth of the time of the default provider.
+        let tls = TlsConfig::builder()
+            .root_certs(roots)
+            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
         let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(roots).build())
+            .tls_config(tls.build())
             .max_redirects(0)
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_recv_response(Some(RESPONSE_TIMEOUT))
