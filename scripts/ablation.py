@@ -13,7 +13,7 @@ from pathlib import Path
 import baselines
 from harness import BINARY, CORPUS, KNOWN, list_of, measure, score, stages
 
-EVIDENCE = ["context", "words", "inside", "siblings", "analogy", "vectors", "spelling", "neighbours"]
+EVIDENCE = ["context", "words", "inside", "siblings", "analogy", "vectors", "spelling"]
 COLUMNS = ["average_precision", "precision_at_1000", "recall", "judge_average_precision"]
 
 
@@ -54,6 +54,7 @@ def main(folder: Path) -> None:
         report(
             f"**{name}: the whole profile**" if count == len(EVIDENCE) else name, mine(work, evidence=EVIDENCE[:count])
         )
+    report("… without the shortlist", mine(work, shortlist=False))
     report("… without the network", mine(work, epochs=0))
     report("… with the linear model alone", mine(work, epochs=0, trees=0))
 

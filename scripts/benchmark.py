@@ -5,6 +5,7 @@ usage: cargo build --release && scripts/benchmark.py [ROUNDS=3]
 needs: duckdb, gensim, pubmed_parser
 """
 
+import statistics
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ ALL_FILES = sorted(CORPUS.glob("*.xml.gz"))
 JOBS: list[tuple[str, list[Path], list[Argument]]] = [
     ("`--until ingest`, the two NLM files", NLM_FILES, ["--until", "ingest"]),
     ("`paper`, the corpus", ALL_FILES, ["--lexicon", KNOWN, "--profile", "paper", "--memory", "512M"]),
+    ("`default`, the corpus, `--until rank`", ALL_FILES, ["--lexicon", KNOWN, "--memory", "1G", "--until", "rank"]),
     ("`default`, the corpus", ALL_FILES, ["--lexicon", KNOWN, "--memory", "1G"]),
 ]
 
@@ -60,12 +62,27 @@ def rival_row(work: str, ours: float, *arguments: Argument) -> list[str]:
     return [work, f"{found:,.0f}", f"{seconds:.1f}", megabytes(peak), f"{ours:.1f}", f"{seconds / ours:.1f}"]
 
 
+def rerun_share(rounds: int) -> float:
+    """What a rerun costs after one more known term, as a share of the fresh run."""
+
+    def one() -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            work, more = Path(folder, "work"), Path(folder, "more.txt")
+            more.write_text("renal pseudocyst\n", encoding="utf-8")
+            flags: list[Argument] = [*ALL_FILES, "--lexicon", KNOWN, "--memory", "1G", "--until", "rank"]
+            fresh = run(work, *flags).seconds
+            return run(work, *flags, "--lexicon", more).seconds / fresh
+
+    return statistics.median(one() for _ in range(rounds))
+
+
 def main(rounds: str = "3") -> None:
-    ingest, paper, default = found = [median_round(files, flags, int(rounds)) for _, files, flags in JOBS]
+    ingest, paper, _, default = found = [median_round(files, flags, int(rounds)) for _, files, flags in JOBS]
     rows = [whole_row(name, one) for (name, _, _), one in zip(JOBS, found, strict=True)]
     print_table("Work | Seconds | `gzip -dc` | Ratio | Peak memory | Work folder", rows)
     rows = [[f"`{name}`", *stage_cells(one), *stage_cells(default.stages[name])] for name, one in paper.stages.items()]
     print_table("Stage | `paper`, seconds | Memory | Disk | `default`, seconds | Memory | Disk", rows)
+    print(f"A rerun after one more known term, `--until rank`: {rerun_share(int(rounds)):.2f} of a fresh run.\n")
 
     with tempfile.TemporaryDirectory() as scratch:
         work, tokens = Path(scratch, "work"), Path(scratch, "tokens.txt")

@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
 """Runs generated corpora of growing size under `--memory 4G`, prints Markdown tables, and draws docs/scale.svg.
 
-usage: cargo build --release && scripts/benchmark_scale.py FOLDER [TIMES...=1 10 40]
-needs: matplotlib, and 40 GB in FOLDER, where the corpora stay for the next time
+usage: cargo build --release && scripts/benchmark_scale.py FOLDER [TIMES...=1 10 40 80]
+needs: matplotlib, and 50 GB in FOLDER, where the corpora stay for the next time
+
+A run of two billion words or more is killed on the way and started again. Its time is that of both parts.
 """
 
 import shutil
@@ -10,14 +12,29 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
-from harness import ROOT, Measure, generate, measure, print_table, run, stages
+from harness import (
+    CORPUS_WORDS,
+    ROOT,
+    Argument,
+    Measure,
+    cpu_of_children,
+    generated,
+    gzip_seconds,
+    killed_run,
+    print_table,
+    run,
+    stages,
+)
 
-CORPUS_WORDS = 25_000_000
 MEDLINE_WORDS = 6e9
+KILLED_FROM_WORDS = 2e9
+# As a multiple of the time of `gzip -dc`. That is about the middle of a run.
+KILLED_AFTER = 3
 
 
 @dataclass
@@ -33,12 +50,22 @@ class Size:
         return int(self.stages["count"]["figures"]["words"])
 
 
-def run_size(corpus: Path) -> Size:
+def run_with_kill(seconds: float, work: Path, *arguments: Argument) -> Measure:
+    busy = cpu_of_children()
+    if not killed_run(seconds, work, *arguments):
+        sys.exit("the run ended before it could be killed")
+    rest = run(work, *arguments)
+    return Measure(seconds + rest.seconds, rest.peak_anonymous_bytes, cpu_of_children() - busy)
+
+
+def run_size(parent: Path, times: int) -> Size:
     """Spills have no names, so the peak is read from the free space of the whole disk."""
-    gzip = measure("gzip", "-dc", *sorted(corpus.rglob("*.gz"))).seconds
-    with tempfile.TemporaryDirectory(dir=corpus.parent) as folder, ThreadPoolExecutor() as pool:
+    corpus = generated(parent, times)
+    gzip = gzip_seconds(corpus.baseline)
+    start = partial(run_with_kill, KILLED_AFTER * gzip) if times * CORPUS_WORDS >= KILLED_FROM_WORDS else run
+    with tempfile.TemporaryDirectory(dir=parent) as folder, ThreadPoolExecutor() as pool:
         work, free = Path(folder, "work"), [shutil.disk_usage(folder).free]
-        running = pool.submit(run, work, corpus, "--memory", "4G")
+        running = pool.submit(lambda: start(work, corpus.baseline, *corpus.lexicon, "--memory", "4G"))
         while wait([running], timeout=0.2).not_done:
             free.append(shutil.disk_usage(folder).free)
         kept = sum(file.stat().st_size for file in work.rglob("*"))
@@ -77,13 +104,7 @@ def draw(sizes: list[Size]) -> None:
 
 
 def main(folder: str, *times: str) -> None:
-    sizes = []
-    for multiple in map(int, times or (1, 10, 40)):
-        corpus = Path(folder, f"{multiple}-times")
-        if not corpus.exists():
-            generate(corpus.with_suffix(".part"), multiple * CORPUS_WORDS)
-            corpus.with_suffix(".part").rename(corpus)
-        sizes.append(run_size(corpus))
+    sizes = [run_size(Path(folder), multiple) for multiple in map(int, times or (1, 10, 40, 80))]
     header = "Words | Rows | Seconds | `gzip -dc` | Ratio | Cores busy | Peak memory | Bytes a word, kept | At the peak"
     print_table(header, list(map(row, sizes)))
     seconds = [

@@ -30,7 +30,9 @@ TREES = 300
 def main(work: str) -> None:
     kinds = defaultdict(lambda: "float32", phrase="str")
     with subprocess.Popen([BINARY, "features", "--format", "table", "--work", work], stdout=subprocess.PIPE) as table:
-        rows = pandas.read_csv(table.stdout, sep="\t", quoting=csv.QUOTE_NONE, na_filter=False, dtype=kinds)
+        rows = pandas.read_csv(
+            table.stdout, sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False, na_values=[""], dtype=kinds
+        )
     evidence = rows.drop(columns=["phrase", "label", "fold"]).to_numpy()
     labels, folds = rows["label"].to_numpy(), rows["fold"].to_numpy()
     is_sampled = (labels == 1) | (numpy.random.default_rng(1).random(len(rows)) < SHARE_OF_UNLABELLED)

@@ -27,6 +27,8 @@ TOPIC = SHARED / "data/topic/heart-failure.jsonl.gz"
 TOPIC_TERMS = SHARED / "data/topic/heart-failure-terms.txt.gz"
 MARKED_TERMS = SHARED / "reference/marked_terms.py"
 
+CORPUS_WORDS = 25_000_000
+
 Argument = str | Path | int
 
 
@@ -84,10 +86,39 @@ def serving(work: Path, port: int = 0, *flags: str) -> Iterator[str]:
         yield url
 
 
-def generate(folder: Path, words: int, update_words: int = 0) -> None:
-    """Writes an invented corpus."""
-    cargo: list[Argument] = ["cargo", "run", "--quiet", "--release", "--manifest-path", ROOT / "Cargo.toml"]
-    output(*cargo, "--package", "medphrase-ingest", "--example", "generate", folder, words, update_words)
+@dataclass
+class Generated:
+    """An invented corpus, with a 1% update."""
+
+    baseline: Path
+    updates: Path
+    # The flags that name the benchmark's known terms and the corpus's own headings.
+    lexicon: list[Argument]
+
+
+def generated(folder: Path, times: int) -> Generated:
+    """A corpus that is `times` as large as the real one. It is written once, and stays in `folder`."""
+    corpus, words = folder / f"{times}-times", times * CORPUS_WORDS
+    headings = corpus / "headings.txt"
+    if not headings.exists():
+        cargo: list[Argument] = ["cargo", "run", "--quiet", "--release", "--manifest-path", ROOT / "Cargo.toml"]
+        printed = output(*cargo, "--package", "medphrase-ingest", "--example", "generate", corpus, words, words // 100)
+        headings.write_text(printed, encoding="utf-8")
+    return Generated(corpus / "baseline", corpus / "updatefiles", ["--lexicon", KNOWN, "--lexicon", headings])
+
+
+def gzip_seconds(*folders: Path) -> float:
+    return measure("gzip", "-dc", *(file for folder in folders for file in sorted(folder.glob("*.gz")))).seconds
+
+
+def killed_run(seconds: float, work: Path, *arguments: Argument) -> bool:
+    """Starts a run and kills it after a time. Returns whether it was still running then."""
+    command = [BINARY, "run", "--work", work, "--config", os.devnull, "--quiet", *arguments]
+    try:
+        subprocess.run(list(map(str, command)), check=True, capture_output=True, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        return True
+    return False
 
 
 def print_table(header: str, rows: list[list[str]]) -> None:

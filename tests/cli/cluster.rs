@@ -177,7 +177,12 @@ fn a_task_that_cannot_run_says_why() {
             .stdout
             .starts_with("ingest-1-of-1\nlexicon\n")
     );
-    for id in ["count-4-of-3", "count-0-of-0", "rank-1-of-2", "features"] {
+    for id in [
+        "count-4-of-3",
+        "count-0-of-0",
+        "rank-1-of-2",
+        "features-words-1-of-1",
+    ] {
         scratch.fails(&format!("task {id}"), 2, &["no task", id]);
     }
     scratch.fails("task count-1-of-1", 1, &["needs the task `lexicon`"]);

@@ -263,6 +263,7 @@ fn a_private_authority_is_trusted_once_it_is_named_and_a_refusal_is_not_retried(
     let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     scratch.write("authorities/own.pem", identity.cert.pem());
     let key = PrivateKeyDer::Pkcs8(identity.signing_key.serialize_der().into());
+    #[expect(deprecated, reason = "it is the provider that `fetch` uses")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let config = ServerConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()

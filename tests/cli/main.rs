@@ -33,6 +33,7 @@ mod scores;
 mod server;
 mod settings;
 mod sheets;
+mod shortlist;
 mod support;
 mod survival;
 mod tables;

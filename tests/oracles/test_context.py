@@ -21,10 +21,7 @@ from reading import (
 )
 
 TOTAL_WORDS = sum(len(sentence.words) for sentence in SENTENCES)
-KNOWN_OCCURRENCES = [one for term in KNOWN_CANDIDATES for one in OCCURRENCES[term]]
 PHRASES = [phrase for phrase in OCCURRENCES if len(phrase) > 1]
-# A known term is near a phrase if it starts within this many words of it.
-NEAR = 14
 # Beyond this many occurrences, shares come from a sample and no oracle could be exact.
 MOST_SAMPLED = 100
 MOST_SAMPLED_OF_WORD = 40
@@ -75,7 +72,7 @@ def test_the_listed_words_are_those_of_brute_force(work):
 
 def test_every_column_has_an_oracle(explained):
     """A new column needs a formula in the file of its group, and then a larger number here."""
-    assert {len(one.columns) for one in explained.values()} == {262}
+    assert {len(one.columns) for one in explained.values()} == {256}
 
 
 def association(pair, phrase):
@@ -154,15 +151,6 @@ def marks(one):
     after = one.last.token_after
     inner_tags = {word.tag for word in one.words[1:-1]}
     defined = list(long_forms(one.sentence))
-    keys = [word.key for word in one.words]
-    known = [
-        (term.start, term.end)
-        for term in KNOWN_OCCURRENCES
-        if term.sentence is one.sentence
-        and start - NEAR <= term.start <= end + NEAR
-        and [word.key for word in term.words] != keys
-    ]
-    separators = (",", "and", "or")
     return {
         "whole": one.is_whole,
         "opens": one.opens,
@@ -188,14 +176,7 @@ def marks(one):
         "abbreviated": (start, end) in defined,
         "in long form": any(first <= start and end <= last and last - first > end - start for first, last in defined),
         "around long form": any(start < first and last == end for first, last in defined),
-        "ends known": any(first < start and last == end for first, last in known),
-        "inside known": any(first <= start and end < last for first, last in known),
-        "crosses left": any(first < start <= last < end for first, last in known),
-        "crosses right": any(start < first <= end < last for first, last in known),
-        "beside known": (before in separators and any(start - last in (1, 2) for _, last in known))
-        or (after in separators and any(first - end in (1, 2) for first, _ in known)),
-        "near known": any(last < start or end < first for first, last in known),
-        "listed": (before == "," and after in (*separators, ")")) or (before == "(" and after in (",", ")")),
+        "listed": (before == "," and after in (",", "and", "or", ")")) or (before == "(" and after in (",", ")")),
         **{f"after {word}": before == word for word in ("the", "a", "of", "with", "by", "in")},
         "before of": after == "of",
         "before is": after in ("is", "are"),
@@ -222,7 +203,7 @@ def shares(describe, phrase):
 
 
 def test_shares_of_its_occurrences(explained):
-    assert_agreement(explained, lambda phrase: shares(marks, phrase), columns=40)
+    assert_agreement(explained, lambda phrase: shares(marks, phrase), columns=34)
 
 
 def test_tags_in_and_around_it(explained):

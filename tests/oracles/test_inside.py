@@ -1,9 +1,10 @@
-"""The group `inside`: known terms that hold a phrase, or pairs of its words."""
+"""The group `inside`: known terms that hold a phrase, or pairs of its words, and those that it overlaps in the text."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import combinations, pairwise
 
 from comparing import assert_agreement, between, least
+from reading import KNOWN_CANDIDATES, MIN_COUNT, NGRAMS, OCCURRENCES
 from relatives import begins, content, count, count_anywhere, ends, holds_in_middle
 
 # A single word has no pair that could speak against it.
@@ -42,3 +43,37 @@ def oracle(phrase):
 
 def test_known_terms_that_hold_it(explained):
     assert_agreement(explained, oracle, columns=12)
+
+
+def known_spans():
+    """The first and last place of each known phrase, by sentence."""
+    spans = defaultdict(list)
+    for term in KNOWN_CANDIDATES:
+        for one in OCCURRENCES[term] if len(term) > 1 else []:
+            spans[id(one.sentence)].append((one.start, one.end))
+    return spans
+
+
+def overlaps(phrase, spans):
+    """An occurrence counts for each term that it overlaps, but a crossing only if the two together are frequent."""
+    found = Counter()
+    for one in OCCURRENCES[phrase]:
+
+        def is_frequent(start, end, one=one):
+            keys = tuple(word.key for word in one.sentence.words[start : end + 1])
+            is_unbroken = all(one.sentence.joins(place) for place in range(start + 1, end + 1))
+            return is_unbroken and len(NGRAMS.get(keys, [])) >= MIN_COUNT
+
+        terms = spans[id(one.sentence)]
+        found["ends known"] += any(start < one.start and end == one.end for start, end in terms)
+        for start, end in terms:
+            found["inside known"] += start <= one.start and one.end < end
+            found["crosses left"] += start < one.start <= end < one.end and is_frequent(start, one.end)
+            found["crosses right"] += one.start < start <= one.end < end and is_frequent(one.start, end)
+    names = ["ends known", "inside known", "crosses left", "crosses right"]
+    return {name: min(found[name] / len(OCCURRENCES[phrase]), 1) for name in names}
+
+
+def test_known_terms_that_it_overlaps(explained):
+    spans = known_spans()
+    assert_agreement(explained, lambda phrase: overlaps(phrase, spans), columns=4)

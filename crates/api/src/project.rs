@@ -47,8 +47,8 @@ impl Project {
     /// The first rows of the list, or all of it, as in `candidates.tsv`. Each takes about 400 bytes.
     pub fn candidates(&self, top: Option<usize>) -> Result<Vec<Candidate>> {
         let list = List::open(&self.work)?;
-        let mut rows = list.select(&Filter::default())?;
-        rows.truncate(top.unwrap_or(usize::MAX));
+        let all = list.selected(&Filter::default())?;
+        let rows = Vec::from_iter(all.rows().take(top.unwrap_or(usize::MAX)));
         Ok(list
             .entries(&rows)?
             .into_iter()

@@ -55,7 +55,7 @@ pub(crate) fn respelt_rows(index: &Index, lexicon: &Lexicon) -> Result<Vec<(u32,
         index.word(word).contains(ACRONYM_S) || parted_key(index.word(word)).is_some()
     };
     let special: Bits = (0..index.vocabulary() as u32).filter(is_special).collect();
-    let found = index.scan_containing(&special, |row, _, found| {
+    let found = index.scan_containing(&index.ranges(), &special, |row, _, found| {
         found.extend(
             key_spelt_otherwise(&index.key(row), lexicon)
                 .transpose()

@@ -1,9 +1,11 @@
 //! Reads the ingested blocks again, sentence by sentence, with the n-grams of the index marked. The
 //! selection of sentences and every pass that gathers evidence are built on this scan.
 
+use std::ops::Range;
+
 use medphrase_index::{Finder, Index, Match, Trie};
 use medphrase_ingest::{Block, LiveBlock, RecordInfo};
-use medphrase_store::{Advance, Budget, Result};
+use medphrase_store::{Advance, Budget, Result, ranges_by_weight};
 use medphrase_text::{Dictionary, Tokenized, Word, WordReader, WordRule};
 use rayon::prelude::*;
 use roaring::RoaringBitmap;
@@ -58,31 +60,69 @@ pub struct BlockScan<'a> {
     records: &'a [RecordInfo],
 }
 
+/// A corpus is cut into about this many slices, each within these bounds on its tokens.
+const USUAL_SLICES: u64 = 64;
+const SLICE_TOKENS: [u64; 2] = [30_000, 8_000_000];
+
 impl Scan<'_> {
+    /// How many tokens some blocks have.
+    pub fn tokens(&self, blocks: Range<usize>) -> u64 {
+        let blocks = self.blocks[blocks].iter();
+        blocks.map(|block| u64::from(block.summary.tokens)).sum()
+    }
+
+    /// The blocks of each slice: a stretch of the corpus whose scan leaves a file, and so outlasts a kill.
+    pub fn slices(&self) -> Vec<Range<usize>> {
+        let [fewest, most] = SLICE_TOKENS;
+        let tokens = (self.tokens(0..self.blocks.len()) / USUAL_SLICES).clamp(fewest, most);
+        let sizes = self.blocks.iter().map(|block| block.summary.tokens.into());
+        ranges_by_weight(sizes, tokens)
+    }
+
+    /// For each block, the number of its first record. Records are numbered through the blocks, live or not.
+    pub fn first_records(&self) -> Vec<u32> {
+        let first = |next: &mut u32, block: &LiveBlock| {
+            Some(std::mem::replace(next, *next + block.summary.records))
+        };
+        self.blocks.iter().scan(0, first).collect()
+    }
+
+    /// What a pass finds the rows with. It takes a quarter of the budget.
+    pub fn trie(&self, budget: Budget) -> Result<Trie> {
+        Trie::new(self.index, budget.divided_by(4))
+    }
+
+    /// Calls `job` on one block.
+    pub fn read_block<T>(
+        &self,
+        trie: &Trie,
+        number: usize,
+        job: impl FnOnce(&BlockScan) -> Result<T>,
+    ) -> Result<T> {
+        let block = &self.blocks[number];
+        let Block { text, records } = &block.segment().block(block.number)?;
+        let outcome = job(&BlockScan {
+            scan: self,
+            trie,
+            number,
+            text,
+            records,
+        });
+        (self.advance)(block.summary.tokens.into());
+        outcome
+    }
+
     /// Calls `job` on each block, on all threads. It takes a quarter of the budget.
     pub fn map_blocks<T: Send>(
         &self,
         budget: Budget,
         job: impl Fn(&BlockScan) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let trie = &Trie::new(self.index, budget.divided_by(4))?;
-        let scan_block = |(number, block): (usize, &LiveBlock)| {
-            let Block { text, records } = &block.segment().block(block.number)?;
-            let outcome = job(&BlockScan {
-                scan: self,
-                trie,
-                number,
-                text,
-                records,
-            });
-            (self.advance)(block.summary.tokens.into());
-            outcome
-        };
-        self.blocks
-            .par_iter()
+        let trie = &self.trie(budget)?;
+        (0..self.blocks.len())
+            .into_par_iter()
             .with_max_len(1)
-            .enumerate()
-            .map(scan_block)
+            .map(|number| self.read_block(trie, number, &job))
             .collect()
     }
 }

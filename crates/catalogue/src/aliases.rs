@@ -146,15 +146,16 @@ impl Aliases {
 fn in_group(index: &Index, table: &Table, rule: &WordRule, group: usize) -> Result<[Pairs; 2]> {
     let candidates = table.candidates(group)?;
     let lines = table.descriptions(group)?;
-    let descriptions = Vec::from_iter(lines.iter().map(Description::from_line));
     let mut tokens = HashSet::new();
     let mut abbreviations = Pairs::new();
-    for (candidate, description) in candidates.iter().zip(&descriptions) {
-        for spelling in description.variants.iter().chain([&description.phrase]) {
-            tokens.extend(spelling.split(|mark: char| !mark.is_alphanumeric()));
+    for (candidate, line) in candidates.iter().zip(lines.iter()) {
+        let [phrase, variants, abbreviation] = Description::spellings_in(line);
+        for spellings in [phrase, variants] {
+            tokens.extend(spellings.split(|mark: char| !mark.is_alphanumeric()));
         }
-        let abbreviation = description.abbreviation.as_deref();
-        abbreviations.extend(abbreviation.map(|text| (letters_of(text), candidate.row)));
+        if !abbreviation.is_empty() {
+            abbreviations.insert((letters_of(abbreviation), candidate.row));
+        }
     }
     // Most tokens are keys as they stand, and need no folding.
     tokens.retain(|token| !token.is_empty() && index.word_id(token).is_none());

@@ -12,6 +12,7 @@
 
 mod aliases;
 mod digest;
+mod locator;
 mod record_table;
 mod records;
 mod row_set;
@@ -20,6 +21,7 @@ mod sieve;
 
 pub use aliases::Aliases;
 pub use digest::{Digest, DigestInputs, HEADING_ONE_IN, TermYears, write_digest};
+pub use locator::{Locator, write_locator};
 pub use record_table::RecordTable;
 pub use records::{Record, Records, records_by_year, write_records};
 pub use row_set::RowSet;

@@ -175,37 +175,17 @@ impl RowSet {
         rows
     }
 
-    /// The rows of `order` that it holds, in that order. All must be rows of the same index.
-    pub fn in_order(&self, order: &[u32]) -> Vec<u32> {
-        // Marking them first tells each task where its rows go, so that millions are written once and side by side.
+    /// A bit for each row of `order`, which says whether it holds that row. All must be rows of the same index.
+    pub fn marks_in(&self, order: &[u32]) -> Vec<u64> {
         let words = Vec::from_iter(self.0.iter().flat_map(|group| group.0));
         let mark = |rows: &[u32]| {
             let mut flags = GroupFlags::CLEAR;
             for (flag, &row) in flags.0.iter_mut().zip(rows) {
                 *flag = words[row as usize / WORD_BITS] & 1 << (row as usize % WORD_BITS) != 0;
             }
-            flags.packed()
+            flags.packed().0
         };
-        let marks: Vec<GroupSet> = order.par_chunks(GROUP_ROWS).map(mark).collect();
-        let count = |marks: &GroupSet| marks.0.iter().map(|word| word.count_ones() as usize).sum();
-        let counts: Vec<usize> = marks.iter().map(count).collect();
-        let mut chosen = vec![0; counts.iter().sum()];
-        let mut rest = chosen.as_mut_slice();
-        let parts = Vec::from_iter(
-            counts
-                .iter()
-                .filter_map(|&count| rest.split_off_mut(..count)),
-        );
-        (parts, &marks, order.par_chunks(GROUP_ROWS))
-            .into_par_iter()
-            .for_each(|(part, marks, rows)| {
-                let mut filled = 0;
-                marks.offsets().for_each(|place| {
-                    part[filled] = rows[place];
-                    filled += 1;
-                });
-            });
-        chosen
+        Vec::from_par_iter(order.par_chunks(GROUP_ROWS).map(mark)).into_flattened()
     }
 }
 
@@ -225,7 +205,7 @@ mod tests {
             by_value.retain_by_value(&Vec::from_iter(0..rows), passes);
             assert_eq!(by_value.to_vec(), set.to_vec());
             let mut order = Vec::from_iter((0..rows).rev());
-            let chosen = set.in_order(&order);
+            let chosen = Vec::from_iter(ones(&set.marks_in(&order)).map(|place| order[place]));
             order.retain(|&row| passes(row));
             assert_eq!(chosen, order);
         }

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use medphrase_pipeline::{Concept, Explanation, Proposal, Relation, Scoring, thousands};
+use medphrase_pipeline::{
+    Concept, Explanation, Proposal, Relation, Scoring, ScoringModel, thousands,
+};
 use medphrase_text::printable;
 use serde_json::Value;
 
@@ -148,6 +150,14 @@ fn write_scoring(scoring: &Scoring, shows_all: bool, output: &mut impl Write) ->
         "  {rank}It outranks {:.2}% of the known terms.",
         100.0 * scoring.score
     )?;
+    let model = match scoring.model {
+        ScoringModel::Cheap => {
+            "It is not shortlisted: the cheap model scored it, on its counts, its tags, and its first and last word.\n  \
+             --no-shortlist has a run weigh all the evidence on every phrase."
+        }
+        _ => "The full model scored it, on all the evidence.",
+    };
+    writeln!(output, "  {model}")?;
     for (heading, reasons) in [
         ("Raised by", &scoring.raised),
         ("Lowered by", &scoring.lowered),

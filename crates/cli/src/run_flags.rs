@@ -99,6 +99,9 @@ pub(crate) struct RunFlags {
     /// The learner [default: huber]
     #[arg(long, value_name = "NAME", value_parser = enum_parser::<Method>(&METHODS), ignore_case = true, help_heading = "Method")]
     ranker: Option<Method>,
+    /// Weigh all the evidence on every phrase, even one that the cheap model rules out. It is slower, and ranks no better
+    #[arg(long, help_heading = "Method")]
+    no_shortlist: bool,
     /// How many rows of the list to link to known concepts [default: 50000, or 0 under the paper profile]
     #[arg(long, value_name = "N|all", help_heading = "Method")]
     link_rows: Option<LinkRows>,
@@ -158,6 +161,7 @@ impl RunFlags {
         flags.min_words = self.min_words;
         flags.max_words = self.max_words;
         flags.ranker = self.ranker;
+        flags.shortlist = self.no_shortlist.then_some(false);
         flags.link_rows = self.link_rows;
         flags.seed = self.seed;
         flags.tagger_command = self.tagger_command;

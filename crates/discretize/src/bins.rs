@@ -3,7 +3,9 @@
 
 use std::path::Path;
 
+use medphrase_learn::binned::transposed;
 use medphrase_store::{Format, Result, Stored, Writer};
+use serde::{Deserialize, Serialize};
 
 use crate::rule::Binning;
 use crate::values::Values;
@@ -15,6 +17,7 @@ pub const BINS_FORMAT: Format = Format {
 };
 
 /// The bins of a table of evidence.
+#[derive(Serialize, Deserialize)]
 pub struct Bins(Vec<Binning>);
 
 impl Bins {
@@ -38,11 +41,13 @@ impl Bins {
         &self.0
     }
 
-    /// For each of those columns, the bin of each candidate.
-    pub fn of(&self, values: &Values) -> Vec<Vec<u8>> {
-        self.0
-            .iter()
-            .map(|binning| binning.rule.apply(&values.column(binning.column)))
-            .collect()
+    /// The bins of some candidates in those columns, row after row.
+    pub fn rows_of(&self, values: &Values) -> Vec<u8> {
+        let of_column = |binning: &Binning| binning.rule.apply(&values.column(binning.column));
+        let columns = Vec::from_iter(self.0.iter().map(of_column));
+        transposed(
+            &Vec::from_iter(columns.iter().map(Vec::as_slice)),
+            values.rows(),
+        )
     }
 }

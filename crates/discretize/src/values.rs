@@ -98,13 +98,43 @@ impl Values {
 
     /// The values of the candidates at some positions.
     pub fn select(&self, positions: &[usize]) -> Self {
-        let mut planes = Vec::new();
+        let mut planes = Vec::with_capacity(self.planes.len() / self.rows.max(1) * positions.len());
         for plane in self.planes.chunks(self.rows.max(1)) {
             planes.extend(positions.iter().map(|&position| plane[position]));
         }
         Self {
             planes,
             rows: positions.len(),
+            ..*self
+        }
+    }
+
+    /// These rows of `width` columns and some `others`, in one list in which `are_own` says whose each row is. The
+    /// others may lack the last columns, which are then not numbers.
+    pub fn interleaved(&self, others: &Self, are_own: &[bool], width: usize) -> Self {
+        let bytes = self.precision as usize;
+        let (own, other): (Vec<usize>, Vec<usize>) =
+            (0..are_own.len()).partition(|&at| are_own[at]);
+        let mut planes = Vec::with_capacity(width * bytes * are_own.len());
+        for number in 0..width * bytes {
+            let start = planes.len();
+            planes.resize(
+                start + are_own.len(),
+                f32::NAN.to_be_bytes()[number % bytes],
+            );
+            for (source, places) in [(self, &own), (others, &other)] {
+                let plane = source
+                    .planes
+                    .get(number * source.rows..)
+                    .unwrap_or_default();
+                for (&place, &byte) in places.iter().zip(plane) {
+                    planes[start + place] = byte;
+                }
+            }
+        }
+        Self {
+            planes,
+            rows: are_own.len(),
             ..*self
         }
     }

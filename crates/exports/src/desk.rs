@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use medphrase_decisions::{Agreement, Decision, Opinions, Share, Verdict};
-use medphrase_results::{Filter, List};
+use medphrase_results::{Filter, List, Selected};
 
 use crate::error::{Error, Result};
 use crate::list_decisions::ListDecisions;
@@ -32,7 +32,7 @@ pub struct OpenList {
     /// Whether the file of decisions has been seen to exist.
     had_file: AtomicBool,
     /// The latest filters, each with the rows that pass it.
-    selections: Mutex<Vec<(Filter, Arc<Vec<u32>>)>>,
+    selections: Mutex<Vec<(Filter, Arc<Selected>)>>,
 }
 
 /// Takes a lock even if another thread panicked with it, since no value here is ever left half changed.
@@ -135,14 +135,14 @@ impl OpenList {
     }
 
     /// The rows that pass a filter, best first, whether judged or not.
-    pub fn select(&self, filter: &Filter) -> Result<Arc<Vec<u32>>> {
+    pub fn select(&self, filter: &Filter) -> Result<Arc<Selected>> {
         if let Some((_, rows)) = locked(&self.selections)
             .iter()
             .find(|(kept, _)| kept == filter)
         {
             return Ok(rows.clone());
         }
-        let rows = Arc::new(self.list.select(filter)?);
+        let rows = Arc::new(self.list.selected(filter)?);
         let mut selections = locked(&self.selections);
         selections.insert(0, (filter.clone(), rows.clone()));
         selections.truncate(CACHED_FILTERS);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use medphrase_decisions::{
     Appender, Ballot, CurrentDecisions, Decision, DecisionsFile, Status, Update,
 };
-use medphrase_results::List;
+use medphrase_results::{List, Selected};
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -154,37 +154,29 @@ impl ListDecisions {
     }
 
     /// Those of `rows` that lack votes. With a reviewer, those that they have voted on or set aside are left out.
-    pub fn awaiting<'a>(
+    pub fn awaiting<'a, Rows: DoubleEndedIterator<Item = u32>>(
         &'a self,
-        rows: &'a [u32],
+        rows: Rows,
         reviewer: Option<&str>,
-    ) -> impl DoubleEndedIterator<Item = u32> + use<'a> {
+    ) -> impl DoubleEndedIterator<Item = u32> + use<'a, Rows> {
         let done = self.ranks.done_for(reviewer);
-        rows.iter().copied().filter(move |&row| {
+        rows.filter(move |&row| {
             self.list
                 .rank(row)
                 .is_none_or(|rank| !done.iter().any(|ranks| ranks.contains(&rank)))
         })
     }
 
-    /// How many of `rows` are [awaiting](Self::awaiting) a reviewer. They must be in the order of their ranks.
-    pub fn count_awaiting(&self, rows: &[u32], reviewer: Option<&str>) -> usize {
-        let rank_of = |&row: &u32| self.list.rank(row);
-        let done = self.ranks.done_for(reviewer);
-        let done_among_rows = match rows.last().and_then(rank_of) {
-            // Ranks count from 1, so rows whose last rank is their number are the whole top of the list.
-            Some(last) if last as usize == rows.len() => self.count_up_to(last, reviewer),
-            // Otherwise, walk whichever of the two sets is smaller.
-            _ if rows.len() < done.iter().map(|ranks| ranks.len()).sum() => {
-                return self.awaiting(rows, reviewer).count();
-            }
-            _ => done
-                .into_iter()
-                .flatten()
-                .filter(|&&rank| rows.binary_search_by_key(&Some(rank), rank_of).is_ok())
-                .count(),
-        };
-        rows.len() - done_among_rows
+    /// How many of some rows are [awaiting](Self::awaiting) a reviewer.
+    pub fn count_awaiting(&self, rows: &Selected, reviewer: Option<&str>) -> usize {
+        if !rows.is_by_rank() {
+            return self.awaiting(rows.rows(), reviewer).count();
+        }
+        let done = self.ranks.done_for(reviewer).into_iter().flatten();
+        rows.count()
+            - done
+                .filter(|&&rank| rows.has_place(rank as usize - 1))
+                .count()
     }
 
     /// How many rows no longer await a reviewer, from the top of the list down to a rank.

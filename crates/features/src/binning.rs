@@ -1,4 +1,4 @@
-//! Samples the rows of a stored table and fits bins to its columns, for the ranker.
+//! Samples the shortlisted rows of a stored table and fits bins to its columns, for the ranker.
 //!
 //! The sample has as many known as unlabelled rows, so that the range where the rare known rows lie
 //! is resolved as finely as the rest.
@@ -26,24 +26,35 @@ pub fn discretize(
 ) -> Result<Bins> {
     let wanted = table.known().clamp(SMALLEST_SAMPLE, LARGEST_SAMPLE);
     let sample_group = |row_group| {
-        let candidates = table.candidates(row_group)?;
+        let all = table.candidates(row_group)?;
+        let candidates = Vec::from_iter(all.iter().filter(|row| row.is_shortlisted()));
         let among = |is_known| {
             if is_known {
                 table.known()
             } else {
-                table.unlabelled()
+                table.unlabelled().saturating_sub(table.ruled_out())
             }
         };
         let sampled =
             |&row: &usize| candidates[row].is_sampled(wanted, among(candidates[row].is_known()));
         let rows: Vec<usize> = (0..candidates.len()).filter(sampled).collect();
-        advance(candidates.len() as u64);
-        Ok(table.values(row_group)?.select(&rows))
+        advance(all.len() as u64);
+        Ok(table.shortlisted_values(row_group)?.select(&rows))
     };
     let samples: Vec<Values> = (0..table.row_groups())
         .into_par_iter()
         .map(sample_group)
         .collect::<Result<_>>()?;
+    Ok(fit_bins(table.columns(), evidence, &samples, most_bins))
+}
+
+/// Fits bins to some `samples` of those `columns` that are in the groups of `evidence`.
+pub(crate) fn fit_bins(
+    columns: &[Column],
+    evidence: &[EvidenceGroup],
+    samples: &[Values],
+    most_bins: usize,
+) -> Bins {
     let fit = |(column, described): (usize, &Column)| {
         let sample = samples
             .iter()
@@ -55,8 +66,7 @@ pub fn discretize(
             rule: Rule::fit(&described.kind, sample, most_bins)?,
         })
     };
-    let binnings: Vec<Binning> = table
-        .columns()
+    let binnings: Vec<Binning> = columns
         .par_iter()
         .enumerate()
         .filter(|(_, column)| {
@@ -66,5 +76,5 @@ pub fn discretize(
         })
         .filter_map(fit)
         .collect();
-    Ok(Bins::new(binnings))
+    Bins::new(binnings)
 }

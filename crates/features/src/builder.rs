@@ -1,292 +1,256 @@
-//! Builds the table for the pipeline. It makes the passes over the corpus that the wanted groups of
-//! evidence need, and then has those groups record each candidate, a row group at a time.
+//! The two steps that make a table from the contexts: training the screen, and filling in the rows. Each does only
+//! its missing parts, after whatever those lack, so either may be called at any time.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
-use medphrase_candidates::{Scan, Selection};
-use medphrase_discretize::Precision;
-use medphrase_lexicon::Lexicon;
-use medphrase_patterns::{KnownPatterns, Phrase, WordHashes};
-use medphrase_store::{Budget, Result};
-use medphrase_vectors::{NeighbourLog, WordVectors};
-use medphrase_words::{ByContext, Examples, WordScores};
+use medphrase_context::Summary;
+use medphrase_discretize::{Precision, Values};
+use medphrase_store::{Begin, Parts, Result, Share, Stored, Workload, Writer};
 use rayon::prelude::*;
 
+use crate::binning::fit_bins;
 use crate::candidate::Candidate;
-use crate::column::columns_of;
-use crate::context::{CorpusContexts, Extensions, RowSample, describe};
-use crate::description::Form;
-use crate::groups::{EvidenceGroup, Part, parts, passes, prefetch};
-use crate::postings::PostingsLog;
-use crate::row::{ContextRow, RowInputs, SentenceRow};
-use crate::row_group::RowGroup;
-use crate::sentences::{BestSentences, OccurrenceTags, TaggedOccurrence};
-use crate::table::TableWriter;
-use crate::tag_files::TagFiles;
+use crate::column::{Column, columns_of};
+use crate::evidence::{Evidence, TableInputs};
+use crate::groups::{EvidenceGroup, Part, parts, prefetch};
+use crate::row::RowInputs;
+use crate::screen::{SAMPLE, SHORTEST_LIST, Screen};
+use crate::table::{Division, Meta, SCREEN, TABLE_FORMAT, parts_of_rows};
 
-/// What [`build_table`] reads.
-#[derive(Clone, Copy)]
-pub struct TableInputs<'a> {
-    /// The corpus and its index.
-    pub scan: Scan<'a>,
-    /// The candidates, and the sentences whose tags are used.
-    pub selection: &'a Selection,
-    /// The tags of those sentences.
-    pub tags: &'a TagFiles,
-    /// The known terms.
-    pub lexicon: &'a Lexicon,
-    /// The memory that may be used before data goes to disk.
-    pub budget: Budget<'a>,
-}
+const PRECISION: Precision = Precision::Half;
+const SCREEN_BINS: usize = 32;
 
-/// The total that [`build_table`] reports to [`Scan::advance`] on a corpus of so many tokens.
-pub fn progress_total(groups: &[EvidenceGroup], tokens: u64) -> u64 {
-    let passes = passes(groups);
-    // Summing up the contexts takes about as long as gathering them, so they count twice.
-    tokens * (2 * u64::from(passes.contexts) + u64::from(passes.sentence))
-}
-
-/// Writes a table with the columns of `groups` to `path`. The order of `groups` does not matter.
-///
-/// # Panics
-///
-/// If there are no groups, or if the index has no rows, which [`medphrase_candidates::select`]
-/// refuses.
-pub fn build_table(groups: &[EvidenceGroup], inputs: TableInputs, path: &Path) -> Result<()> {
-    assert!(!groups.is_empty(), "a table needs a group of evidence");
-    let scan = inputs.scan;
-    let postings = PostingsLog::new(scan, inputs.budget)?;
-    let builder = Builder::new(groups, inputs, &postings)?;
-
-    let mut hashes = Vec::new();
-    let blank = RowSample::default();
-    let columns = columns_of(groups, &builder.row_inputs(&blank, &[], &mut hashes));
-    let writer = TableWriter::create(path, columns, builder.precision, scan, inputs.selection)?;
-
-    let tokens: u64 = scan
-        .blocks
-        .iter()
-        .map(|block| u64::from(block.summary.tokens))
-        .sum();
-    (0..writer.row_groups()).par_bridge().try_for_each_init(
-        RowGroup::default,
-        |row_group, number| {
-            builder.fill(number, row_group)?;
-            if builder.corpus.is_some() {
-                (scan.advance)(tokens / writer.row_groups() as u64);
-            }
-            writer.put(number, row_group, &postings)
-        },
-    )?;
-    if let Some(corpus) = &builder.corpus {
-        writer.put_vectors(&corpus.vectors)?;
-    }
-    writer.finish()
-}
-
-/// The pass over contexts, and the things that can only be made after it.
-struct CorpusEvidence<'a> {
-    contexts: CorpusContexts,
-    vectors: WordVectors,
-    word_scores: WordScores,
-    known: KnownPatterns<'a>,
-}
-
-impl<'a> CorpusEvidence<'a> {
-    fn gather(inputs: TableInputs<'a>, postings: &PostingsLog) -> Result<Self> {
-        let TableInputs {
-            scan,
-            selection,
-            tags,
-            lexicon,
-            budget,
-        } = inputs;
-        let neighbours = NeighbourLog::new(scan.index, budget)?;
-        let contexts = CorpusContexts::new(scan, selection, tags, &neighbours, postings, budget)?;
-        let stands_whole = |row| contexts.stands_whole(row);
-        let examples = Examples::new(scan.index, lexicon, scan.seed);
-        let from_neighbours = || -> Result<_> {
-            let counts = neighbours.into_counts()?;
-            Ok((ByContext::new(&examples, &counts), counts.into_vectors()))
-        };
-        let (from_neighbours, known) = rayon::join(from_neighbours, || {
-            KnownPatterns::new(scan, lexicon, selection, stands_whole, budget)
-        });
-        let (by_context, vectors) = from_neighbours?;
-        let known = known?;
-        let word_scores = WordScores::new(scan.index, &examples, by_context, &vectors, &known);
-        Ok(Self {
-            contexts,
-            vectors,
-            word_scores,
-            known,
-        })
-    }
-}
-
-/// Holds what the passes found, and makes rows of it.
-struct Builder<'a> {
+/// The making of one table with the columns of [`EvidenceGroup::DEFAULT`].
+pub struct TableBuilder<'a> {
     inputs: TableInputs<'a>,
-    parts: Vec<Part>,
-    precision: Precision,
-    corpus: Option<CorpusEvidence<'a>>,
-    sentences: Option<BestSentences>,
+    /// The groups whose cheap columns the screen reads. With none, there is no screen.
+    screened_by: &'a [EvidenceGroup],
+    path: &'a Path,
+    begin: Begin<'a>,
+    cheap: Vec<Part>,
+    dear: Vec<Part>,
+    /// It takes seconds to build, so a job with nothing to do does not.
+    evidence: OnceLock<Evidence<'a>>,
 }
 
-impl<'a> Builder<'a> {
-    /// Makes the passes that the groups need.
-    fn new(
-        groups: &[EvidenceGroup],
+impl<'a> TableBuilder<'a> {
+    /// The table will be at `path`, with its parts beside it. Every row is shortlisted if `screened_by` is empty.
+    pub fn new(
         inputs: TableInputs<'a>,
-        postings: &PostingsLog,
-    ) -> Result<Self> {
-        let TableInputs {
-            scan,
-            selection,
-            tags,
-            budget,
-            ..
-        } = inputs;
-        let passes = passes(groups);
-        let corpus = passes
-            .contexts
-            .then(|| CorpusEvidence::gather(inputs, postings))
-            .transpose()?;
-        let sentences = passes.sentence.then(|| match corpus {
-            // The pass over contexts has logged the postings, and still holds most of the memory.
-            Some(_) => BestSentences::gather(scan, selection, tags, None, budget.divided_by(4)),
-            None => BestSentences::gather(scan, selection, tags, Some(postings), budget),
-        });
-        let sentences = sentences.transpose()?;
-        let is_exact = groups.iter().any(|group| group.is_exact());
-        Ok(Self {
+        screened_by: &'a [EvidenceGroup],
+        path: &'a Path,
+        begin: Begin<'a>,
+    ) -> Self {
+        let all = parts(&EvidenceGroup::DEFAULT).into_iter();
+        let (cheap, dear) = all.partition(|part| part.is_cheap());
+        Self {
             inputs,
-            parts: parts(groups),
-            precision: if is_exact {
-                Precision::Full
+            screened_by,
+            path,
+            begin,
+            cheap,
+            dear,
+            evidence: OnceLock::new(),
+        }
+    }
+
+    fn evidence(&self) -> Result<&Evidence<'a>> {
+        if let Some(evidence) = self.evidence.get() {
+            return Ok(evidence);
+        }
+        (self.begin)(Workload::Steps(1));
+        let evidence = Evidence::new(self.inputs)?;
+        Ok(self.evidence.get_or_init(|| evidence))
+    }
+
+    fn screen_file(&self) -> Parts {
+        Parts::new(self.path, "screen", 1)
+    }
+
+    fn rows(&self) -> Parts {
+        parts_of_rows(self.path, self.inputs.contexts.row_groups())
+    }
+
+    /// Trains the screen, and stores it with the columns.
+    pub fn train_screen(&self) -> Result<()> {
+        let path = self.screen_file().path(0);
+        if path.exists() {
+            return Ok(());
+        }
+        let evidence = self.evidence()?;
+        let summary = bytemuck::Zeroable::zeroed();
+        let mut hashes = Vec::new();
+        let any_row = RowInputs::Context(evidence.row(0, &summary, &mut hashes));
+        let cheap = columns_of(&self.cheap, &any_row);
+        let screen = self.new_screen(evidence, &cheap)?;
+        let writer = Writer::create(&path, TABLE_FORMAT)?;
+        writer.pack_json(SCREEN, &screen)?;
+        writer.finish(&[cheap, columns_of(&self.dear, &any_row)])
+    }
+
+    fn new_screen(&self, evidence: &Evidence, columns: &[Column]) -> Result<Option<Screen>> {
+        let TableInputs {
+            scan, selection, ..
+        } = self.inputs;
+        let is_phrase = |&row: &u32| scan.index.row(row).words.len() > 1;
+        let known = selection.known.iter().filter(is_phrase).count() as u64;
+        let unknown = selection.candidates.iter().filter(is_phrase).count() as u64 - known;
+        if self.screened_by.is_empty() || unknown <= SHORTEST_LIST {
+            return Ok(None);
+        }
+        let is_sampled = |(row, _): &(Candidate, Summary)| {
+            let [wanted, among] = if row.is_known() {
+                [SAMPLE[0], known]
             } else {
-                Precision::Half
-            },
-            corpus,
-            sentences,
+                [SAMPLE[1], unknown]
+            };
+            !row.is_single_word() && row.is_sampled(wanted, among)
+        };
+        let of_group = |group| {
+            let mut rows = evidence.candidates(group)?;
+            rows.retain(is_sampled);
+            Ok(self.cheap_rows(evidence, &rows))
+        };
+        let (sample, values): (Vec<_>, Vec<_>) = (0..self.inputs.contexts.row_groups().count())
+            .into_par_iter()
+            .map(of_group)
+            .collect::<Result<_>>()?;
+        let values = Values::from_rows(&values.concat(), columns.len(), PRECISION);
+        let bins = fit_bins(
+            columns,
+            self.screened_by,
+            std::slice::from_ref(&values),
+            SCREEN_BINS,
+        );
+        let rows = bins.rows_of(&values);
+        Ok(Screen::train(
+            bins,
+            &sample.concat(),
+            &rows,
+            unknown,
+            scan.seed,
+        ))
+    }
+
+    /// Some candidates with their folds and labels, and their cheap values, row after row.
+    fn cheap_rows(
+        &self,
+        evidence: &Evidence,
+        rows: &[(Candidate, Summary)],
+    ) -> (Vec<Candidate>, Vec<f32>) {
+        let mut hashes = Vec::new();
+        let mut candidates = Vec::with_capacity(rows.len());
+        let mut values = Vec::new();
+        for (candidate, summary) in rows {
+            let row = evidence.row(candidate.row, summary, &mut hashes);
+            candidates.push(candidate.refined(&row));
+            let row = RowInputs::Context(row);
+            self.cheap
+                .iter()
+                .for_each(|part| part.record(&row, &mut values));
+        }
+        PRECISION.round(&mut values);
+        (candidates, values)
+    }
+
+    /// The screen, if there is one, and the cheap and the dear columns.
+    fn stored_screen(&self) -> Result<(Option<Screen>, [Vec<Column>; 2])> {
+        self.train_screen()?;
+        let stored = Stored::open(&self.screen_file().path(0), TABLE_FORMAT)?;
+        Ok((stored.unpack_json(SCREEN)?, stored.meta()?))
+    }
+
+    /// Fills in a share of the rows.
+    pub fn fill_rows(&self, share: Share) -> Result<()> {
+        let due = self.rows().missing(share);
+        if due.is_empty() {
+            return Ok(());
+        }
+        let (screen, columns) = self.stored_screen()?;
+        let widths = columns.map(|columns| columns.len());
+        let evidence = self.evidence()?;
+        let row_groups = self.inputs.contexts.row_groups();
+        (self.begin)(Workload::Rows(row_groups.rows_in(&due)));
+        self.rows().make(&due, usize::MAX, |part, path| {
+            let writer = Writer::create(path, TABLE_FORMAT)?;
+            let fill = |group| {
+                let ruled_out = self.fill_group(evidence, screen.as_ref(), widths, group, &writer);
+                (self.inputs.scan.advance)(row_groups.rows(group).len() as u64);
+                ruled_out
+            };
+            let ruled_out = row_groups.in_part(part).into_par_iter().map(fill);
+            let ruled_out = ruled_out.sum::<Result<u64>>()?;
+            writer.finish(&ruled_out)
         })
     }
 
-    /// Replaces the contents of `row_group` with the rows of the one with this number.
-    fn fill(&self, number: usize, row_group: &mut RowGroup) -> Result<()> {
-        row_group.clear();
-        let tagged = match &self.sentences {
-            Some(sentences) => sentences.take(number)?,
-            None => Vec::new(),
-        };
+    /// Stores one row group, and returns how many of its rows were ruled out.
+    fn fill_group(
+        &self,
+        evidence: &Evidence,
+        screen: Option<&Screen>,
+        [cheap_width, dear_width]: [usize; 2],
+        group: usize,
+        writer: &Writer,
+    ) -> Result<u64> {
+        let rows = evidence.candidates(group)?;
+        let (mut candidates, values) = self.cheap_rows(evidence, &rows);
+        let cheap = Values::from_rows(&values, cheap_width, PRECISION);
+        if let Some(screen) = screen {
+            screen.apply(&mut candidates, &cheap);
+        }
+        let (shortlisted, ruled_out): (Vec<usize>, Vec<usize>) =
+            (0..rows.len()).partition(|&at| candidates[at].is_shortlisted());
+
         let mut hashes = Vec::new();
-        let mut push = |sample: &RowSample| {
-            let tagged = TaggedOccurrence::of_row(&tagged, sample.row);
-            let row = self.row_inputs(sample, tagged, &mut hashes);
-            self.push_values(&row, &mut row_group.values);
-            match &row.contexts {
-                Some(contexts) => self.push_details(contexts, row_group),
-                None => self.push_plain_details(sample.row, tagged, row_group),
-            }
+        let mut dear = Vec::with_capacity(shortlisted.len() * dear_width);
+        for &at in &shortlisted {
+            let (candidate, summary) = &rows[at];
+            let row = evidence.row(candidate.row, summary, &mut hashes);
+            prefetch(&row.phrase);
+            let row = RowInputs::Context(row);
+            let start = dear.len();
+            self.dear
+                .iter()
+                .for_each(|part| part.record(&row, &mut dear));
+            PRECISION.round(&mut dear[start..]);
+        }
+        let dear = Values::from_rows(&dear, dear_width, PRECISION);
+        let whole = [cheap.select(&shortlisted).planes(), dear.planes()].concat();
+        writer.put(&format!("{group}/candidates"), &candidates)?;
+        writer.pack(&format!("{group}/values"), &whole)?;
+        writer.pack(
+            &format!("{group}/cheap values"),
+            cheap.select(&ruled_out).planes(),
+        )?;
+        Ok(ruled_out.len() as u64)
+    }
+
+    /// Does whatever is missing of both steps, and writes the table's own file. No other job may be making it.
+    pub fn finish(self) -> Result<()> {
+        self.fill_rows(Share::WHOLE)?;
+        let (screen, [cheap, dear]) = self.stored_screen()?;
+        let TableInputs {
+            scan,
+            selection,
+            contexts,
+            ..
+        } = self.inputs;
+        let rows = self.rows();
+        let ruled_out = rows
+            .paths()
+            .map(|path| Stored::open(&path, TABLE_FORMAT)?.meta::<u64>());
+        let division = Division {
+            contexts: contexts.file_name(),
+            cheap_columns: cheap.len(),
+            ruled_out: ruled_out.sum::<Result<u64>>()?,
         };
-        match &self.corpus {
-            Some(corpus) => corpus.contexts.for_each_row(number, push)?,
-            None => {
-                for same in tagged.chunk_by(|a, b| a.row == b.row) {
-                    push(&RowSample {
-                        row: same[0].row,
-                        ..RowSample::default()
-                    });
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Assembles what the groups read of one row. `hashes` is a buffer for its words.
-    fn row_inputs<'row>(
-        &'row self,
-        sample: &'row RowSample,
-        tagged: &[TaggedOccurrence],
-        hashes: &'row mut Vec<WordHashes>,
-    ) -> RowInputs<'row> {
-        let index = self.inputs.scan.index;
-        let ngram = index.row(sample.row);
-        RowInputs {
-            contexts: self.corpus.as_ref().map(|corpus| ContextRow {
-                index,
-                ngram,
-                sample,
-                extensions: Extensions::of(sample.occurrences),
-                usage: &corpus.contexts.usage,
-                surroundings: &corpus.contexts.surroundings,
-                vectors: &corpus.vectors,
-                word_scores: &corpus.word_scores,
-                phrase: Phrase::new(&corpus.known, ngram.words, hashes),
-            }),
-            sentence: self.sentences.as_ref().map(|_| SentenceRow {
-                index,
-                ngram,
-                tags: tagged
-                    .first()
-                    .map_or(OccurrenceTags::NONE, |best| best.tags),
-                tag_names: self.inputs.tags.names(),
-            }),
-        }
-    }
-
-    fn push_values(&self, row: &RowInputs, values: &mut Vec<f32>) {
-        if let Some(contexts) = &row.contexts {
-            prefetch(&contexts.phrase);
-        }
-        let start = values.len();
-        for part in &self.parts {
-            part.record(row, values);
-        }
-        self.precision.round(&mut values[start..]);
-    }
-
-    /// Adds a row's label, fold, examples, postings and description, as its contexts show them.
-    fn push_details(&self, row: &ContextRow, row_group: &mut RowGroup) {
-        let TableInputs {
-            scan, selection, ..
-        } = self.inputs;
-        let sample = row.sample;
-        let candidate = Candidate::new(sample.row, scan, selection);
-        row_group.candidates.push(candidate.refined(
-            row.phrase.fold,
-            row.extensions.is_fragment() || row.closes_up_known_phrase(),
-        ));
-        row_group.push_examples(sample.occurrences, |occurrence| {
-            (occurrence.header.priority.into(), occurrence.location)
-        });
-        let records = sample
-            .occurrences
-            .iter()
-            .map(|occurrence| occurrence.header.record);
-        row_group
-            .postings
-            .extend(records.map(|record| (sample.row, record)));
-        let word_id = |word: &str| scan.index.word_id(&scan.rule.key_of_word(word));
-        let mut description = describe(row.usage, sample, word_id);
-        description.respells_known = row.phrase.respells_known();
-        if row.ngram.words.len() == 1 {
-            description.form = Form::Word;
-        }
-        description.write_line(&mut row_group.descriptions);
-    }
-
-    /// Does the same where no contexts were gathered, so that a row is described by its key alone.
-    fn push_plain_details(&self, row: u32, tagged: &[TaggedOccurrence], row_group: &mut RowGroup) {
-        let TableInputs {
-            scan, selection, ..
-        } = self.inputs;
-        row_group
-            .candidates
-            .push(Candidate::new(row, scan, selection));
-        row_group.push_examples(tagged, |occurrence| {
-            (occurrence.priority, occurrence.location)
-        });
-        row_group.descriptions.extend([&scan.index.key(row), "\n"]);
+        let writer = Writer::create(self.path, TABLE_FORMAT)?;
+        writer.pack_json(SCREEN, &screen)?;
+        let mut meta = Meta::new([cheap, dear].concat(), PRECISION, scan, selection);
+        meta.division = Some(division);
+        writer.finish(&meta)?;
+        self.screen_file().remove()
     }
 }

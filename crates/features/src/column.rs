@@ -6,7 +6,7 @@ use std::fmt::Display;
 use medphrase_discretize::Kind;
 use serde::{Deserialize, Serialize};
 
-use crate::groups::{EvidenceGroup, parts};
+use crate::groups::{EvidenceGroup, Part};
 use crate::recorder::Recorder;
 use crate::row::RowInputs;
 
@@ -24,10 +24,10 @@ pub struct Column {
     pub group: EvidenceGroup,
 }
 
-/// The columns of some groups, which it learns by having them record any one row.
-pub(crate) fn columns_of(groups: &[EvidenceGroup], row: &RowInputs) -> Vec<Column> {
+/// The columns of some parts, which it learns by having them record any one row.
+pub(crate) fn columns_of(parts: &[Part], row: &RowInputs) -> Vec<Column> {
     let mut columns = Vec::new();
-    for part in parts(groups) {
+    for part in parts {
         let group = part.group().stored_as();
         part.record(
             row,

@@ -1,32 +1,28 @@
-//! The table of evidence: a row for each candidate phrase, and a column for each thing that is
-//! known about it.
+//! The table of evidence: a row for each candidate phrase, and a column for each thing that is known about it.
 //!
-//! [`build_table`] takes the [`EvidenceGroup`]s that are wanted, makes the passes over the corpus
-//! that they need, and writes a [`Table`]. A profile only chooses the groups. [`discretize`] then
-//! fits bins to the table's columns, for the ranker.
+//! A [`TableBuilder`] joins the stored [contexts](medphrase_context) with what the lexicon says, and reads no text.
+//! Every row gets the cheap columns, from which a [`Screen`] rules out the phrases that are plainly no terms. Only the
+//! others get the dear columns. [`discretize`] then fits bins to the columns of the [`Table`], for the ranker.
 //!
 //! ```
 //! use std::path::Path;
-//! use medphrase_features::{EvidenceGroup, Table, TableInputs, build_table, progress_total};
+//! use medphrase_features::{EvidenceGroup, Table, TableBuilder, TableInputs};
 //!
-//! fn count_columns(inputs: TableInputs, path: &Path) -> medphrase_store::Result<usize> {
-//!     build_table(&EvidenceGroup::DEFAULT, inputs, path)?;
-//!     Ok(Table::open(path)?.columns().len())
+//! fn count_ruled_out(inputs: TableInputs, path: &Path) -> medphrase_store::Result<u64> {
+//!     TableBuilder::new(inputs, &EvidenceGroup::DEFAULT, path, &|_| {}).finish()?;
+//!     Ok(Table::open(path)?.ruled_out())
 //! }
-//!
-//! // On a corpus of 1,000 tokens, the default groups are about twice the work of the paper's.
-//! assert_eq!(progress_total(&EvidenceGroup::DEFAULT, 1_000), 2_000);
-//! assert_eq!(progress_total(&EvidenceGroup::PAPER, 1_000), 1_000);
 //! ```
 //!
 //! # Layout
 //!
 //! | Module | Its job |
 //! |---|---|
-//! | `builder` | Runs the passes, and then makes the rows |
+//! | `builder` | Trains the screen, and then makes the rows |
+//! | `evidence`, `overlaps` | What the columns are made from |
 //! | `groups` | The columns: a file for each group of evidence, and the registry of groups |
-//! | `context` | The pass that samples each candidate's occurrences |
-//! | `sentences` | The pass that finds one tagged sentence for each candidate |
+//! | `screen` | The cheap model |
+//! | `from_sentences`, `sentences` | The table of the paper's profile |
 //! | `table` | The stored format |
 //! | `quotes` | Spells out the example sentences of a stored table |
 //!
@@ -35,47 +31,36 @@
 //!
 //! # Cost
 //!
-//! A pass takes time linear in the corpus. What it keeps for each row goes to disk beyond the
-//! memory budget, and tables are written and read [`ROW_GROUP_SIZE`] rows at a time. The word
-//! vectors take up to 250 MB more while they are made.
+//! Reading the lexicon takes some seconds. A row then takes about a microsecond, and a shortlisted one ten more. Tables
+//! are written and read [`ROW_GROUP_SIZE`] rows at a time.
 
 mod binning;
 mod builder;
 mod candidate;
 mod column;
-mod context;
-mod description;
+mod evidence;
+mod from_sentences;
 mod groups;
-mod postings;
+mod location;
+mod overlaps;
 mod quotes;
 mod recorder;
 mod row;
-mod row_group;
+mod screen;
 mod sentences;
 mod table;
-mod tag_files;
 
 pub use binning::discretize;
-pub use builder::{TableInputs, build_table, progress_total};
+pub use builder::TableBuilder;
 pub use candidate::Candidate;
 pub use column::Column;
-pub use context::is_sampled_whole;
-pub use description::{Description, Form};
+pub use evidence::TableInputs;
+pub use from_sentences::build_from_sentences;
 pub use groups::EvidenceGroup;
 pub use medphrase_candidates::FOLDS;
-pub use medphrase_discretize::Kind;
-pub use postings::Postings;
-pub use quotes::{Quote, QuoteSources, Quoter};
-pub use row_group::ROW_GROUP_SIZE;
-pub use table::{Example, TABLE_FORMAT, Table};
-pub use tag_files::TagFiles;
-
-// Released names of what has since moved or been renamed.
-#[doc(hidden)]
-pub use {
-    groups::EvidenceGroup as Source,
-    medphrase_candidates::{SELECTION_FORMAT, Scan, Selection},
-    medphrase_discretize::{BINS_FORMAT, Binning, Bins, Rule, Values},
-    postings::Postings as Holders,
-    row_group::ROW_GROUP_SIZE as GROUP,
+pub use medphrase_context::{
+    Description, Form, Postings, ROW_GROUP_SIZE, RowGroups, is_sampled_whole,
 };
+pub use quotes::{Quote, QuoteSources, Quoter};
+pub use screen::Screen;
+pub use table::{TABLE_FORMAT, Table};

@@ -1,19 +1,18 @@
 //! Spells out the example sentences of candidates, from as many different records as hold them.
 //!
-//! The table remembers each candidate's best few sentences, and a record that repeats a phrase often has several of
-//! them. Their places then go to other records of the candidate's postings, in which the phrase is looked for afresh.
-//! This is done on reading, so it costs a run nothing and serves tables of any age.
+//! A table names a few records for each candidate, and the phrase is looked for in them on reading, so that this
+//! costs a run nothing. A table of the paper's profile also names the very sentences that its evidence came from.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use medphrase_context::EXAMPLES;
 use medphrase_index::Index;
 use medphrase_ingest::{Block, RecordInfo, Segment};
 use medphrase_store::{Fingerprint, Result};
 use medphrase_text::{Interner, Token, Word, WordRule};
 use rayon::prelude::*;
 
-use crate::row_group::EXAMPLES;
 use crate::table::{Example, Table};
 
 /// A block of records, by its segment and its number there.
@@ -35,7 +34,6 @@ pub struct Quote {
 pub struct QuoteSources {
     row: u32,
     examples: Vec<Example>,
-    /// The first of its postings. Even if some are the records of its examples, enough others remain.
     records: Vec<u32>,
 }
 
@@ -43,15 +41,10 @@ impl QuoteSources {
     /// Those of the candidates at some rising positions of a row group.
     pub fn read(table: &Table, row_group: usize, positions: &[usize]) -> Result<Vec<Self>> {
         let candidates = table.candidates(row_group)?;
-        let postings = table.postings(row_group)?;
-        let lists = Vec::from_iter(postings.lists());
-        let sources = |(&position, examples): (&usize, Vec<Example>)| {
-            let list = lists.get(position).cloned().into_iter().flatten();
-            Self {
-                row: candidates[position].row,
-                examples,
-                records: list.take(EXAMPLES).collect(),
-            }
+        let sources = |(&position, (examples, records)): (&usize, _)| Self {
+            row: candidates[position].row,
+            examples,
+            records,
         };
         let examples = table.examples(row_group, positions)?;
         Ok(positions.iter().zip(examples).map(sources).collect())
@@ -59,14 +52,27 @@ impl QuoteSources {
 }
 
 /// One sentence to spell out.
+#[derive(Clone, Copy)]
 struct Wanted<'a> {
     /// The number of its candidate among those that were asked for.
     owner: usize,
     block: BlockId,
     /// The position of its record in the block.
     record: usize,
-    /// Without one, the record is searched for the candidate.
-    example: Option<&'a Example>,
+    sentence: WantedSentence<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum WantedSentence<'a> {
+    Stored(&'a Example),
+    /// The sentence of the record that has the candidate, after so many others that do.
+    After(usize),
+}
+
+impl Wanted<'_> {
+    fn shares_record(&self, other: &Self) -> bool {
+        (self.block, self.record) == (other.block, other.record)
+    }
 }
 
 /// What it takes to quote from the corpus of a table.
@@ -90,9 +96,11 @@ impl Quoter<'_> {
             let block = self.segments[&segment].block(number)?;
             let quote = |wanted: &&Wanted| {
                 let record = *block.records.get(wanted.record)?;
-                let (sentence, tokens) = match wanted.example {
-                    Some(example) => (example.sentence, example.tokens.clone()),
-                    None => self.find(sources[wanted.owner].row, &block, &record)?,
+                let (sentence, tokens) = match wanted.sentence {
+                    WantedSentence::Stored(example) => (example.sentence, example.tokens.clone()),
+                    WantedSentence::After(others) => {
+                        self.find(sources[wanted.owner].row, &block, &record, others)?
+                    }
                 };
                 let all = block.text.sentence(sentence);
                 let end = block.text.spell(&all[..tokens.end]).len();
@@ -115,8 +123,30 @@ impl Quoter<'_> {
         Ok(quotes)
     }
 
-    /// For each candidate in turn: its examples of different records, then other records, then the examples that
-    /// repeat a record, which serve only if there are too few others.
+    /// For each candidate, the different records that would be quoted. No text is read.
+    pub fn records(&self, sources: &[QuoteSources]) -> Result<Vec<Vec<RecordInfo>>> {
+        let mut wanted = Vec::new();
+        for own in self.plan(sources)?.chunk_by(|a, b| a.owner == b.owner) {
+            let is_first =
+                |&at: &usize| own[..at].iter().all(|other| !other.shares_record(&own[at]));
+            wanted.extend((0..own.len()).filter(is_first).map(|at| own[at]));
+        }
+        let infos = by_block(&wanted, |(segment, number), wanted| {
+            let records = self.segments[&segment].record_infos(number)?;
+            Ok(wanted
+                .iter()
+                .map(|wanted| records.get(wanted.record).copied())
+                .collect())
+        })?;
+        let mut records = vec![Vec::new(); sources.len()];
+        for (wanted, info) in wanted.iter().zip(infos) {
+            records[wanted.owner].extend(info);
+        }
+        Ok(records)
+    }
+
+    /// For each candidate in turn: sentences of different records, and then more of the same records, which serve only
+    /// if there are too few others.
     fn plan<'a>(&self, sources: &'a [QuoteSources]) -> Result<Vec<Wanted<'a>>> {
         let examples = self.examples_in_records(sources)?;
         let blocks = self.table.blocks();
@@ -133,19 +163,25 @@ impl Quoter<'_> {
                     owner,
                     block: blocks[block],
                     record: (record - first_records[block]) as usize,
-                    example: None,
+                    sentence: WantedSentence::After(0),
                 }
             });
             let start = plan.len();
             let mut repeats = Vec::new();
             for wanted in examples.by_ref().take(source.examples.len()).chain(posted) {
                 let chosen: &[Wanted] = &plan[start..];
-                let is_new =
-                    |other: &Wanted| (other.block, other.record) != (wanted.block, wanted.record);
+                let is_new = |other: &Wanted| !other.shares_record(&wanted);
                 if chosen.len() < EXAMPLES && chosen.iter().all(is_new) {
                     plan.push(wanted);
-                } else if wanted.example.is_some() {
+                } else if matches!(wanted.sentence, WantedSentence::Stored(_)) {
                     repeats.push(wanted);
+                }
+            }
+            let chosen = &plan[start..];
+            if source.examples.is_empty() {
+                for others in 1..=EXAMPLES - chosen.len() {
+                    let sentence = WantedSentence::After(others);
+                    repeats.extend(chosen.iter().map(|&first| Wanted { sentence, ..first }));
                 }
             }
             plan.append(&mut repeats);
@@ -159,16 +195,18 @@ impl Quoter<'_> {
         for (owner, source) in sources.iter().enumerate() {
             examples.extend(source.examples.iter().map(|example| Wanted {
                 owner,
-                block: (example.segment, example.block),
+                block: self.table.blocks()[example.block],
                 record: 0,
-                example: Some(example),
+                sentence: WantedSentence::Stored(example),
             }));
         }
         let records = by_block(&examples, |(segment, number), wanted| {
             let records = self.segments[&segment].record_infos(number)?;
-            let position = |wanted: &&Wanted| {
-                let sentence = wanted.example.map_or(0, |example| example.sentence);
-                records.partition_point(|record| record.sentences().end <= sentence)
+            let position = |wanted: &&Wanted| match wanted.sentence {
+                WantedSentence::Stored(example) => {
+                    records.partition_point(|record| record.sentences().end <= example.sentence)
+                }
+                WantedSentence::After(_) => wanted.record,
             };
             Ok(wanted.iter().map(position).collect())
         })?;
@@ -178,8 +216,14 @@ impl Quoter<'_> {
         Ok(examples)
     }
 
-    /// The sentence and the tokens of a row's first occurrence in a record.
-    fn find(&self, row: u32, block: &Block, record: &RecordInfo) -> Option<(u32, Range<usize>)> {
+    /// The sentence and the tokens of a row's occurrence in a record, after so many other sentences with it.
+    fn find(
+        &self,
+        row: u32,
+        block: &Block,
+        record: &RecordInfo,
+        others: usize,
+    ) -> Option<(u32, Range<usize>)> {
         let ids = self.index.row(row).words;
         let keys = Vec::from_iter(ids.iter().map(|&word| self.index.word(word)));
         let is_long_name = self.index.long_names().binary_search(&row).is_ok();
@@ -198,7 +242,7 @@ impl Quoter<'_> {
         record
             .sentences()
             .zip(sentences)
-            .find_map(|(sentence, tokens)| {
+            .filter_map(|(sentence, tokens)| {
                 reader.read(&tokens, &mut words);
                 let found = words.windows(keys.len()).find(|window| {
                     let their_keys = window.iter().map(|word| reader.keys().get(word.key));
@@ -209,6 +253,7 @@ impl Quoter<'_> {
                     found[0].start as usize..found.last()?.end as usize,
                 ))
             })
+            .nth(others)
     }
 }
 

@@ -1,37 +1,31 @@
-//! What the passes over the corpus found for one candidate. The builder assembles it, and each
+//! What is known of one candidate. A builder assembles it, and each
 //! group of evidence computes its columns from it.
 
+use medphrase_context::{Summary, WordUsage};
 use medphrase_index::{Index, Row};
 use medphrase_patterns::{PatternTable, Phrase};
 use medphrase_vectors::WordVectors;
 use medphrase_words::WordScores;
 
-use crate::context::{Extensions, RowSample, SurroundingWeights, WordUsage};
+use crate::overlaps::Overlaps;
 use crate::sentences::OccurrenceTags;
 
-/// Which passes over the corpus are needed. Each fills the field of the same name in [`RowInputs`].
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Passes {
-    pub contexts: bool,
-    pub sentence: bool,
+/// One candidate, as the groups of one profile read it.
+pub(crate) enum RowInputs<'a> {
+    Context(ContextRow<'a>),
+    Sentence(SentenceRow<'a>),
 }
 
-/// One candidate, as seen by each pass that was made.
-pub(crate) struct RowInputs<'a> {
-    pub contexts: Option<ContextRow<'a>>,
-    pub sentence: Option<SentenceRow<'a>>,
-}
-
-/// A candidate with a sample of its occurrences, and with what the corpus and the lexicon say of
+/// A candidate with the summary of its occurrences, and with what the corpus and the lexicon say of
 /// its words.
 pub(crate) struct ContextRow<'a> {
     pub index: &'a Index,
     /// Its words and counts.
     pub ngram: Row<'a>,
-    pub sample: &'a RowSample<'a>,
-    pub extensions: Extensions,
+    pub row: u32,
+    pub summary: &'a Summary,
     pub usage: &'a WordUsage,
-    pub surroundings: &'a SurroundingWeights,
+    pub overlaps: &'a Overlaps,
     pub vectors: &'a WordVectors,
     pub word_scores: &'a WordScores,
     /// Counts the known terms that resemble it, without giving its label away.

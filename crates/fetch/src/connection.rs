@@ -36,7 +36,11 @@ impl Connection {
                 .map(|root| Certificate::from_der(root).to_owned()),
         );
 
-        // `ring` compiles in a tenth of the time of the default provider.
+        // `ring` compiles in a fraction of the time of the default provider.
+        #[expect(
+            deprecated,
+            reason = "it lacks post-quantum key exchange, and the files that it fetches are public"
+        )]
         let tls = TlsConfig::builder()
             .root_certs(roots)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));

@@ -14,7 +14,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicU64;
 
 use medphrase_ngram::{Merged, SortedRun, Tally};
-use medphrase_store::{Advance, Budget, IoContext, Result, Scratch, Writer};
+use medphrase_store::{Advance, Budget, Error, IoContext, Result, Scratch, Writer};
 use medphrase_text::can_stand_alone;
 use rayon::prelude::*;
 
@@ -34,52 +34,51 @@ const PARTITION_SCALE: u64 = 64;
 /// The id of a word below the minimum count. No n-gram that holds one can reach that count.
 const RARE: u32 = u32::MAX;
 
-/// The rows that an index has beside the n-grams of two words or more.
-#[derive(Clone, Copy, Default)]
-pub struct ExtraRows<'a> {
+/// The stored list keeps a flag in the top bit of each row's rank.
+const MOST_ROWS: u32 = i32::MAX as u32;
+
+/// Which rows an index has.
+#[derive(Clone, Copy)]
+pub struct WantedRows<'a> {
+    /// How often a row must occur.
+    pub min_count: u64,
     /// Whether each word that could be a term is a row.
     pub words: bool,
     /// Those of these that reach the minimum count are rows.
     pub long_names: &'a [LongName],
+    /// More rows than this are an error.
+    pub most: u32,
 }
 
-/// Adds up `sorted_runs` and writes the n-grams that occur `min_count` times or more to `path`.
-/// Progress is reported to `advance` in words of the corpus.
+impl WantedRows<'_> {
+    /// The n-grams of two words or more that occur `min_count` times.
+    pub fn ngrams(min_count: u64) -> Self {
+        Self {
+            min_count,
+            words: false,
+            long_names: &[],
+            most: MOST_ROWS,
+        }
+    }
+}
+
+/// Adds up `sorted_runs` and writes the wanted rows to `path`. Progress is reported to `advance` in words of the corpus.
 pub fn build(
     sorted_runs: &[SortedRun],
-    min_count: u64,
-    budget: Budget,
-    path: &Path,
-    advance: Advance,
-) -> Result<Summary> {
-    build_with(
-        sorted_runs,
-        ExtraRows::default(),
-        min_count,
-        budget,
-        path,
-        advance,
-    )
-}
-
-/// Like [`build`], with some more rows.
-pub fn build_with(
-    sorted_runs: &[SortedRun],
-    extra: ExtraRows,
-    min_count: u64,
+    wanted: WantedRows,
     budget: Budget,
     path: &Path,
     advance: Advance,
 ) -> Result<Summary> {
     let writer = Writer::create(path, FORMAT)?;
-    let min_count = i64::try_from(min_count).unwrap_or(i64::MAX).max(1);
+    let min_count = i64::try_from(wanted.min_count).unwrap_or(i64::MAX).max(1);
     let mut vocabulary = Vocabulary::default();
     let mut word_tallies = Vec::new();
     let merged = writer.stream("word tallies", |put| {
         let keep = |word: &[u8], tally: Tally| {
             let is_kept = vocabulary.add(word, &tally, min_count);
             if is_kept {
-                word_tallies.extend(extra.words.then_some(tally));
+                word_tallies.extend(wanted.words.then_some(tally));
                 put(bytemuck::bytes_of(&tally))
             } else {
                 Ok(())
@@ -93,7 +92,7 @@ pub fn build_with(
     let words = sorted_runs.iter().map(SortedRun::words).sum::<i64>() as u64;
     let ranges = vocabulary.partitions();
     let partition_writer = PartitionWriter {
-        long_names: vocabulary.in_ids(extra.long_names, min_count),
+        long_names: vocabulary.in_ids(wanted.long_names, min_count),
         word_tallies,
         writer: &writer,
         path,
@@ -120,6 +119,11 @@ pub fn build_with(
         },
     );
     let counts = written.and(counts)?;
+    let found = counts.iter().map(|written| u64::from(written.rows)).sum();
+    let most = wanted.most;
+    if found > most.into() {
+        return Err(Error::TooManyRows { found, most });
+    }
 
     let first_word = |ranks: &Range<u32>| {
         if ranks.start == 0 {
@@ -151,7 +155,7 @@ pub fn build_with(
         writer.put("long names", &long_names)?;
     }
     writer.finish(&Meta {
-        has_word_rows: extra.words,
+        has_word_rows: wanted.words,
         has_long_names: !long_names.is_empty(),
         summary,
         partitions,

@@ -59,10 +59,10 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// The index's id of a word that [`find`](Self::find) was given.
+    /// The index's id of a key that [`find`](Self::find) was given.
     #[inline]
-    pub fn id(&self, word: &Word) -> Option<u32> {
-        self.words[word.key as usize].as_ref().map(|word| word.id)
+    pub fn id(&self, key: u32) -> Option<u32> {
+        self.words[key as usize].as_ref().map(|word| word.id)
     }
 
     /// Replaces `matches` with those of a sentence, ordered by first word and then by length.

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use fst::raw::Fst;
 use medphrase_ngram::Tally;
@@ -47,12 +48,30 @@ pub(crate) struct Meta {
 /// The n-grams whose first words lie in one range.
 pub(crate) struct Partition {
     first_word: u32,
-    pub first_row: u32,
-    /// From the ids of an n-gram's words to its row, less `first_row`.
+    pub rows: Range<u32>,
+    /// They are checked when they are first needed. `None` stands for damage.
+    tables: OnceLock<Option<Tables>>,
+}
+
+/// The stored rows of a partition.
+pub(crate) struct Tables {
+    /// From the ids of an n-gram's words to its place in the partition.
     fst: Fst<Array<u8>>,
     pub words: Array<u32>,
     pub word_starts: Array<u32>,
     pub tallies: Tallies,
+}
+
+impl Tables {
+    fn open(stored: &Stored, number: usize) -> Result<Self> {
+        let fst = Fst::new(stored.array(&format!("{number}/rows"))?);
+        Ok(Self {
+            fst: fst.map_err(|fault| stored.damaged(fault))?,
+            words: stored.array(&format!("{number}/words"))?,
+            word_starts: stored.array(&format!("{number}/word starts"))?,
+            tallies: Tallies::open(stored, number)?,
+        })
+    }
 }
 
 /// An indexed n-gram.
@@ -77,6 +96,7 @@ pub struct WordCounts<'a> {
 
 /// The words and n-grams of a corpus that reach the minimum count.
 pub struct Index {
+    stored: Stored,
     summary: Summary,
     word_ids: Array<word_ids::Slot>,
     pub(crate) word_bytes: Array<u8>,
@@ -106,26 +126,33 @@ pub(crate) fn key_bytes(words: &[u32], width: usize) -> impl Iterator<Item = u8>
 }
 
 impl Index {
-    /// Opens what [`build`](crate::build()) wrote.
+    /// Opens what [`build`](crate::build()) wrote, and checks all of it.
     pub fn open(path: &Path) -> Result<Self> {
+        let index = Self::open_lazily(path)?;
+        let numbers = (0..index.partitions.len()).into_par_iter();
+        numbers.for_each(|number| {
+            index.tables(number);
+        });
+        index.check()?;
+        Ok(index)
+    }
+
+    /// Opens it for a few questions. Only the vocabulary is checked now, and each partition of the rows when it is
+    /// first needed. A damaged one then seems empty, so call [`check`](Self::check) before trusting any answer.
+    pub fn open_lazily(path: &Path) -> Result<Self> {
         let stored = Stored::open(path, FORMAT)?;
         let meta: Meta = stored.meta()?;
-        let fst = |name: &str| Fst::new(stored.array(name)?).map_err(|fault| stored.damaged(fault));
-        let partition = |number: usize| {
-            Ok(Partition {
-                first_word: meta.partitions[number].0,
-                first_row: meta.partitions[..number].iter().map(|(_, rows)| rows).sum(),
-                fst: fst(&format!("{number}/rows"))?,
-                words: stored.array(&format!("{number}/words"))?,
-                word_starts: stored.array(&format!("{number}/word starts"))?,
-                tallies: Tallies::open(&stored, number)?,
-            })
+        let mut end = 0;
+        let partition = |&(first_word, rows): &(u32, u32)| {
+            end += rows;
+            Partition {
+                first_word,
+                rows: end - rows..end,
+                tables: OnceLock::new(),
+            }
         };
         Ok(Self {
-            partitions: (0..meta.partitions.len())
-                .into_par_iter()
-                .map(partition)
-                .collect::<Result<_>>()?,
+            partitions: meta.partitions.iter().map(partition).collect(),
             summary: meta.summary,
             has_word_rows: meta.has_word_rows,
             long_names: meta
@@ -138,7 +165,23 @@ impl Index {
             word_tallies: stored.array("word tallies")?,
             begins: stored.array("begins")?,
             ends: stored.array("ends")?,
+            stored,
         })
+    }
+
+    /// Fails if any partition that has been needed so far is damaged.
+    pub fn check(&self) -> Result<()> {
+        let is_damaged = |partition: &Partition| matches!(partition.tables.get(), Some(None));
+        match self.partitions.iter().position(is_damaged) {
+            Some(number) => Tables::open(&self.stored, number).map(drop),
+            None => Ok(()),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn tables(&self, partition: usize) -> Option<&Tables> {
+        let open = || Tables::open(&self.stored, partition).ok();
+        self.partitions[partition].tables.get_or_init(open).as_ref()
     }
 
     /// Totals over the corpus.
@@ -163,15 +206,20 @@ impl Index {
 
     /// The id of the word with this key.
     pub fn word_id(&self, key: &str) -> Option<u32> {
-        word_ids::likely_ids(&self.word_ids, key).find(|&id| self.word(id) == key)
+        word_ids::likely_ids(&self.word_ids, key).find(|&id| self.word_bytes(id) == key.as_bytes())
     }
 
     /// The key of a word.
     #[inline]
     pub fn word(&self, id: u32) -> &str {
-        let span =
-            self.word_starts[id as usize] as usize..self.word_starts[id as usize + 1] as usize;
-        str::from_utf8(&self.word_bytes[span]).unwrap_or_default()
+        str::from_utf8(self.word_bytes(id)).unwrap_or_default()
+    }
+
+    /// The same, without the check that it is text, which takes most of the time.
+    #[inline]
+    pub fn word_bytes(&self, id: u32) -> &[u8] {
+        let starts = &self.word_starts[id as usize..];
+        &self.word_bytes[starts[0] as usize..starts[1] as usize]
     }
 
     /// The counts of a word.
@@ -188,45 +236,43 @@ impl Index {
     /// An n-gram by its number, which is below [`rows`](Self::rows).
     #[inline]
     pub fn row(&self, row: u32) -> Row<'_> {
-        let after = self
-            .partitions
-            .partition_point(|part| part.first_row <= row);
-        let partition = &self.partitions[after - 1];
-        let at = (row - partition.first_row) as usize;
-        let span: Range<usize> =
-            partition.word_starts[at] as usize..partition.word_starts[at + 1] as usize;
+        let number = self.partitions.partition_point(|part| part.rows.end <= row);
+        let Some(tables) = self.tables(number) else {
+            return Row {
+                words: &[0],
+                tally: Tally::default(),
+            };
+        };
+        let at = (row - self.partitions[number].rows.start) as usize;
+        let starts = &tables.word_starts[at..];
         Row {
-            words: &partition.words[span],
-            tally: partition.tallies.get(at),
+            words: &tables.words[starts[0] as usize..starts[1] as usize],
+            tally: tables.tallies.get(at),
         }
     }
 
     /// The key of an n-gram: those of its words, with a space between them.
     pub fn key(&self, row: u32) -> String {
-        let mut key = String::with_capacity(USUAL_KEY_BYTES);
-        key.extend(
-            self.row(row)
-                .words
-                .iter()
-                .flat_map(|&word| [self.word(word), " "]),
-        );
+        let mut key = Vec::with_capacity(USUAL_KEY_BYTES);
+        for &word in self.row(row).words {
+            key.extend_from_slice(self.word_bytes(word));
+            key.push(b' ');
+        }
         key.pop();
-        key
+        String::from_utf8(key).unwrap_or_default()
     }
 
     /// The number of the n-gram with these words.
     pub fn find(&self, words: &[u32]) -> Option<u32> {
-        let partition = &self.partitions[self.partition_of(*words.first()?)];
+        let number = self.partition_of(*words.first()?);
         let mut key = [0; size_of::<u32>() * medphrase_text::MAX_WORDS];
         let mut length = 0;
         for byte in key_bytes(words, key_width(self.vocabulary())) {
             *key.get_mut(length)? = byte;
             length += 1;
         }
-        partition
-            .fst
-            .get(&key[..length])
-            .map(|offset| partition.first_row + offset.value() as u32)
+        let offset = self.tables(number)?.fst.get(&key[..length])?;
+        Some(self.partitions[number].rows.start + offset.value() as u32)
     }
 
     /// The number of the n-gram with this key.

@@ -8,7 +8,7 @@
 //! Single words and [`long_names`] can be rows too, and later stages treat them like any other.
 //!
 //! ```
-//! use medphrase_index::{Index, build};
+//! use medphrase_index::{Index, WantedRows, build};
 //! # use medphrase_ingest::{Corpus, Segment, ingest};
 //! # use medphrase_ngram::{SortedRun, plan};
 //! # use medphrase_store::{Budget, Fingerprint};
@@ -26,7 +26,7 @@
 //! // The text has been counted, as the first page of `medphrase_ngram` shows.
 //! let sorted_runs = [SortedRun::open(&path("counts"))?];
 //! let min_count = 2;
-//! build(&sorted_runs, min_count, budget, &path("index"), &|_| {})?;
+//! build(&sorted_runs, WantedRows::ngrams(min_count), budget, &path("index"), &|_| {})?;
 //!
 //! let index = Index::open(&path("index"))?;
 //! let row = index.find_key("septic shock").unwrap();
@@ -53,7 +53,7 @@ mod tallies;
 mod trie;
 mod word_ids;
 
-pub use build::{ExtraRows, build, build_with};
+pub use build::{WantedRows, build};
 pub use finder::{Finder, Match};
 pub use index::{FORMAT, Index, Row, Summary, WordCounts};
 pub use long_names::{LongName, long_names};

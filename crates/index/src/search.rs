@@ -22,7 +22,21 @@ pub struct RowSlice<'a> {
     first_tally: usize,
 }
 
-impl RowSlice<'_> {
+impl<'a> RowSlice<'a> {
+    /// The row at a place in the slice.
+    #[inline]
+    fn row(&self, at: usize) -> Row<'a> {
+        Row {
+            words: &self.words[self.starts[at] as usize..self.starts[at + 1] as usize],
+            tally: self.tallies.get(self.first_tally + at),
+        }
+    }
+
+    /// The words of these rows alone.
+    pub fn own_words(&self) -> &'a [u32] {
+        &self.words[self.starts[0] as usize..self.starts[self.starts.len() - 1] as usize]
+    }
+
     /// How often each row occurs.
     #[inline]
     pub fn occurrences(&self) -> impl Iterator<Item = i64> {
@@ -35,17 +49,21 @@ impl RowSlice<'_> {
 impl Index {
     /// The rows of a range, in one slice for each partition that has some.
     pub fn slices(&self, rows: Range<u32>) -> impl Iterator<Item = RowSlice<'_>> {
-        self.partitions.iter().filter_map(move |partition| {
-            let starts: &[u32] = &partition.word_starts;
-            let [first, end] = [rows.start, rows.end].map(|row| {
-                (row.saturating_sub(partition.first_row) as usize)
-                    .min(starts.len().saturating_sub(1))
-            });
-            (first < end).then(|| RowSlice {
-                first_row: partition.first_row + first as u32,
-                words: &partition.words,
-                starts: &starts[first..=end],
-                tallies: &partition.tallies,
+        let first = self
+            .partitions
+            .partition_point(|part| part.rows.end <= rows.start);
+        let partitions = self.partitions.iter().enumerate().skip(first);
+        let touched = partitions.take_while(move |(_, part)| part.rows.start < rows.end);
+        touched.filter_map(move |(number, partition)| {
+            let own = &partition.rows;
+            let [first, end] = [rows.start, rows.end]
+                .map(|row| (row.clamp(own.start, own.end) - own.start) as usize);
+            let tables = self.tables(number).filter(|_| first < end)?;
+            Some(RowSlice {
+                first_row: own.start + first as u32,
+                words: &tables.words,
+                starts: &tables.word_starts[first..=end],
+                tallies: &tables.tallies,
                 first_tally: first,
             })
         })
@@ -55,20 +73,11 @@ impl Index {
     /// threads.
     pub fn scan<T: Send>(&self, visit: impl Fn(u32, Row, &mut Vec<T>) + Sync) -> Vec<T> {
         let of_partition = |partition: &Partition| {
-            let words: &[u32] = &partition.words;
             let mut found = Vec::new();
-            for (row, (at, span)) in
-                (partition.first_row..).zip(partition.word_starts.windows(2).enumerate())
-            {
-                let tally = partition.tallies.get(at);
-                visit(
-                    row,
-                    Row {
-                        words: &words[span[0] as usize..span[1] as usize],
-                        tally,
-                    },
-                    &mut found,
-                );
+            for slice in self.slices(partition.rows.clone()) {
+                for at in 0..slice.starts.len() - 1 {
+                    visit(slice.first_row + at as u32, slice.row(at), &mut found);
+                }
             }
             found
         };
@@ -78,59 +87,37 @@ impl Index {
             .collect()
     }
 
-    /// Like [`scan`](Self::scan), but only for the rows that contain one of the `wanted` words. It
+    /// Like [`scan`](Self::scan), but only for the rows within some `ranges` that contain one of the `wanted` words. It
     /// is several times as fast if those are rare.
     pub fn scan_containing<T: Send>(
         &self,
+        ranges: &[Range<u32>],
         wanted: &Bits,
         visit: impl Fn(u32, Row, &mut Vec<T>) + Sync,
     ) -> Vec<T> {
-        const STRIDE: usize = 64;
-        let of_partition = |partition: &Partition| {
-            let words: &[u32] = &partition.words;
-            let starts: &[u32] = &partition.word_starts;
+        let of_slice = |slice: RowSlice| {
+            let starts = slice.starts;
+            let words = &slice.words[..starts[starts.len() - 1] as usize];
             let mut found = Vec::new();
-            let mut row = 0;
-            let mut next = 0;
+            let mut next = starts[0] as usize;
+            let mut at = 0;
             while let Some(offset) = words[next..].iter().position(|&word| wanted.contains(word)) {
-                // Move on to the row that holds the word, first in long strides and then singly.
-                for stride in [STRIDE, 1] {
-                    while starts
-                        .get(row + stride)
-                        .is_some_and(|&start| start as usize <= next + offset)
-                    {
-                        row += stride;
-                    }
-                }
-                next = starts[row + 1] as usize;
-                let entry = Row {
-                    words: &words[starts[row] as usize..next],
-                    tally: partition.tallies.get(row),
-                };
-                visit(partition.first_row + row as u32, entry, &mut found);
+                at += starts[at + 1..].partition_point(|&start| start as usize <= next + offset);
+                next = starts[at + 1] as usize;
+                visit(slice.first_row + at as u32, slice.row(at), &mut found);
             }
             found
         };
+        let of_range = |rows: &Range<u32>| self.slices(rows.clone()).flat_map(of_slice);
+        ranges.par_iter().flat_map_iter(of_range).collect()
+    }
+
+    /// Ranges that together have all the rows, and that suit a thread each.
+    pub fn ranges(&self) -> Vec<Range<u32>> {
         self.partitions
-            .par_iter()
-            .flat_map_iter(of_partition)
+            .iter()
+            .map(|part| part.rows.clone())
             .collect()
-    }
-
-    /// Another name for [`scan_containing`](Self::scan_containing).
-    #[doc(hidden)]
-    pub fn scan_holding<T: Send>(
-        &self,
-        wanted: &Bits,
-        visit: impl Fn(u32, Row, &mut Vec<T>) + Sync,
-    ) -> Vec<T> {
-        self.scan_containing(wanted, visit)
-    }
-
-    /// Another name for [`words_containing`](Self::words_containing).
-    #[doc(hidden)]
-    pub fn words_holding(&self, text: &str) -> Vec<u32> {
-        self.words_containing(text)
     }
 
     /// The ids of the words that begin with some text.

@@ -85,7 +85,7 @@ impl Trie {
         let starts: Vec<u32> = index
             .partitions
             .iter()
-            .map(|part| part.first_row)
+            .map(|part| part.rows.start)
             .chain([index.rows()])
             .collect();
         let size = |rows: &[u32]| {

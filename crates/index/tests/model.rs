@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use medphrase_index::{Finder, Index, Tally, Trie, build};
+use medphrase_index::{Finder, Index, Tally, Trie, WantedRows, build};
 use medphrase_ingest::{Corpus, Segment, ingest};
 use medphrase_ngram::{SortedRun, compact, plan};
 use medphrase_store::{Budget, Fingerprint};
@@ -121,7 +121,7 @@ fn check(
         assert!(plan(&corpus, &departed, &stored, 0).is_empty());
         build(
             &stored,
-            min_count as u64,
+            WantedRows::ngrams(min_count as u64),
             Budget { bytes: 0, folder },
             &folder.join("index"),
             &|_| {},
@@ -180,9 +180,11 @@ fn check_search(index: &Index, text: &str) {
             .iter()
             .any(|word| holding.contains(word))
     });
-    let found = index.scan_containing(&holding.iter().copied().collect(), |row, _, found| {
-        found.push(row)
-    });
+    let found = index.scan_containing(
+        &index.ranges(),
+        &holding.iter().copied().collect(),
+        |row, _, found| found.push(row),
+    );
     assert_eq!(found, Vec::from_iter(rows));
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use medphrase_candidates::Scan;
 use medphrase_features::Table;
 use medphrase_lexicon::Concepts;
-use medphrase_nearby::{AddedName, Knowledge, NewConcept, Sources};
+use medphrase_nearby::{AddedName, NewConcept};
 use medphrase_rank::{Ranking, sort_key};
 use medphrase_store::{Budget, Result};
 
@@ -113,6 +113,17 @@ impl LinkInputs<'_> {
         Ok(listed)
     }
 
+    /// The synonyms that reviewers have named, in order.
+    pub(crate) fn added_names(&self) -> Vec<AddedName> {
+        let synonym = |(&row, judgement): (&u32, &Judgement)| match *judgement {
+            Judgement::Synonym(concept) => Some(AddedName { concept, row }),
+            _ => None,
+        };
+        let mut names = Vec::from_iter(self.judgements.iter().filter_map(synonym));
+        names.sort_unstable();
+        names
+    }
+
     pub(crate) fn accepted(&self) -> Vec<NewConcept> {
         let accepted = |(&row, judgement): (&u32, &Judgement)| match judgement {
             Judgement::New(parents) => Some(NewConcept {
@@ -133,27 +144,4 @@ impl LinkInputs<'_> {
             || self.judgements.contains_key(&row);
         Ok(is_positive.then_some(self.ranking.margins(group)?[position]))
     }
-}
-
-/// Builds what it takes to link some rows, and calls `job` with it.
-pub(crate) fn with_knowledge<T>(
-    inputs: LinkInputs,
-    rows: &[RankedRow],
-    job: impl FnOnce(&Knowledge) -> Result<T>,
-) -> Result<T> {
-    let synonym = |(&row, judgement): (&u32, &Judgement)| match *judgement {
-        Judgement::Synonym(concept) => Some(AddedName { concept, row }),
-        _ => None,
-    };
-    let mut added_names = Vec::from_iter(inputs.judgements.iter().filter_map(synonym));
-    added_names.sort_unstable();
-    job(&Knowledge::new(Sources {
-        scan: inputs.scan,
-        records: inputs.records,
-        concepts: inputs.concepts,
-        vectors: &inputs.table.word_vectors()?,
-        added_names: &added_names,
-        rows: &Vec::from_iter(rows.iter().map(|ranked| ranked.row)),
-        budget: inputs.budget,
-    })?)
 }

@@ -2,7 +2,7 @@
 //!
 //! For each row it gathers some tens of known concepts from cheap indexes, and boosted trees choose among them. The
 //! trees need no labels: they learn by hiding one of the lexicon's own names or concepts, and putting it back.
-//! [`link`] does all of that and stores [`Links`], which the list, the queues and the explanations read.
+//! A [`Linking`] does all of that and stores [`Links`], which the list, the queues and the explanations read.
 //!
 //! ```
 //! use medphrase_link::{Links, Queue, link_nothing};
@@ -36,8 +36,8 @@ mod stored;
 mod summary;
 
 pub use inputs::{Judgement, LinkInputs};
-pub use model::{Teaching, write_built_in};
+pub use model::Teaching;
 pub use relation::{ConceptLink, Queue, Relation};
-pub use stage::{Phase, link, link_nothing};
+pub use stage::{Linking, link_nothing, with_linking};
 pub use stored::{FORMAT, Links, Placement};
 pub use summary::LinkSummary;

@@ -7,6 +7,7 @@
 //! Hidden concepts stand for the gaps of a lexicon that has many. A thorough one has few, and a common phrase that is
 //! near one of its names is then far more often a renaming that the linker missed. [`Traits::doubt`] sinks those.
 
+use bytemuck::{Pod, Zeroable};
 use medphrase_candidates::{FOLDS, mix};
 use medphrase_learn::binned::choice::{ChoiceTrees, Growth, Questions};
 use medphrase_nearby::{PhraseTraits, fraction};
@@ -36,7 +37,8 @@ const WEIGHT_OF_RENAMING: f32 = 4.0;
 const THOROUGH_SHARES: [f32; 2] = [0.7, 0.8];
 
 /// A phrase's own traits, with what the choosers made of it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Traits {
     phrase: PhraseTraits,
     renames: f32,
@@ -94,6 +96,8 @@ impl Traits {
 }
 
 /// A hidden concept, by a name that the corpus holds, with that name's margin.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Example {
     pub margin: f32,
     pub traits: Traits,

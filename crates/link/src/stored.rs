@@ -1,10 +1,11 @@
 //! The stored result of the stage: each linked row's links and type, the queues, and the rows that share a row there.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bytemuck::{Pod, Zeroable};
 use medphrase_store::{Array, Format, IoContext, Result, Stored, Writer};
 
+use crate::novelty::Traits;
 use crate::placing::Placed;
 use crate::relation::{ConceptLink, Queue, Relation};
 
@@ -102,6 +103,33 @@ impl<'a> LinksWriter<'a> {
         self.writer.pack(&format!("{page}"), &lines)
     }
 
+    /// Ends a file that has only a part of the rows, for [`take_parts`](Self::take_parts).
+    pub fn finish_part(self, placements: &[Placement], traits: &[Traits]) -> Result<()> {
+        self.writer.put("placements", placements)?;
+        self.writer.put("traits", traits)?;
+        self.writer.finish(&())
+    }
+
+    /// Copies the pages of all parts, and returns the placements and the traits of their rows.
+    pub fn take_parts(
+        &self,
+        parts: impl Iterator<Item = PathBuf>,
+    ) -> Result<(Vec<Placement>, Vec<Traits>)> {
+        let mut placements = Vec::new();
+        let mut traits = Vec::new();
+        for path in parts {
+            let part = Stored::open(&path, FORMAT)?;
+            let first_page = placements.len() / ROWS_A_PAGE;
+            placements.extend_from_slice(&part.array("placements")?);
+            traits.extend_from_slice(&part.array("traits")?);
+            for page in first_page..placements.len().div_ceil(ROWS_A_PAGE) {
+                let name = page.to_string();
+                self.writer.put(&name, &part.array::<u8>(&name)?)?;
+            }
+        }
+        Ok((placements, traits))
+    }
+
     /// `queues` are in the order of [`Queue::ALL`]. Each of `followers` is a row of a queue and one that it stands for.
     pub fn finish(
         self,
@@ -132,7 +160,7 @@ pub struct Links {
 }
 
 impl Links {
-    /// Opens what [`link`](crate::link) wrote.
+    /// Opens what a [`Linking`](crate::Linking) wrote.
     pub fn open(path: &Path) -> Result<Self> {
         let stored = Stored::open(path, FORMAT)?;
         Ok(Self {

@@ -1,40 +1,18 @@
 //! All that the linker compares a phrase with: the vocabulary, and how the corpus uses it. It is built once a run.
 
 use fearless_simd::{Level, dispatch};
-use medphrase_candidates::Scan;
 use medphrase_index::Index;
 use medphrase_lexicon::Concepts;
-use medphrase_store::{Budget, Result, Scratch};
-use medphrase_text::Interner;
-use medphrase_vectors::{Vector, WordVectors, similarity};
+use medphrase_store::{Result, Scratch, Share};
+use medphrase_vectors::{Vector, similarity};
 
 use crate::lists::NONE;
-use crate::usage::{Observed, PassInputs, Profiles, Usages};
-use crate::vocabulary::{AddedName, Names, Vocabulary, Wording, Words};
+use crate::subjects::{Sources, Subjects};
+use crate::usage::{Observed, Profiles, Usages};
+use crate::vocabulary::{Vocabulary, Wording, Words};
 
-/// Each of the many large arrays may take one part in this many of the budget, and goes to disk beyond that.
-const BUDGET_PARTS: usize = 32;
 /// A word's vector is compared with those of this many known names of one word, the commonest.
 const MOST_VECTORS: usize = 20_000;
-
-/// What [`Knowledge`] is made from.
-#[derive(Clone, Copy)]
-pub struct Sources<'a> {
-    /// The corpus and its index.
-    pub scan: Scan<'a>,
-    /// How many records it has.
-    pub records: u64,
-    /// The lexicon's concepts.
-    pub concepts: &'a Concepts,
-    /// The vectors of the corpus's words.
-    pub vectors: &'a WordVectors,
-    /// The synonyms that reviewers have named, in order.
-    pub added_names: &'a [AddedName],
-    /// The rows that will be asked about.
-    pub rows: &'a [u32],
-    /// The memory that it may use.
-    pub budget: Budget<'a>,
-}
 
 /// The vocabulary, and how the corpus uses its names and the rows that will be asked about.
 ///
@@ -52,20 +30,23 @@ pub struct Knowledge<'a> {
 }
 
 impl<'a> Knowledge<'a> {
-    /// Indexes the concepts, and reads the corpus.
-    pub fn new(sources: Sources<'a>) -> Result<Self> {
-        let Sources {
-            scan,
-            records,
-            concepts,
+    /// Indexes the concepts, and reads whatever the scan has not yet read of the corpus.
+    pub fn new(subjects: Subjects<'a>) -> Result<Self> {
+        subjects.scan(Share::WHOLE)?;
+        let sources = subjects.sources;
+        let budget = sources.budget_of_array();
+        let observed = Observed::gather(subjects.pass_inputs(), &sources.slices(), budget)?;
+        let Subjects {
+            names,
+            mut spellings,
+            usages,
             ..
+        } = subjects;
+        let Sources {
+            records, concepts, ..
         } = sources;
-        let index = scan.index;
-        let budget = sources.budget.divided_by(BUDGET_PARTS);
-        let mut spellings = Interner::default();
-        let mut names = Names::new(concepts, sources.added_names, index, &mut spellings, budget)?;
+        let index = sources.scan.index;
         let in_names = spellings.dictionary().len() as u32;
-        let usages = Usages::new(&mut names, sources.rows.iter().copied(), index);
         let mut wordings = Scratch::<Wording>::zeroed(usages.len() as usize, budget)?;
         for (usage, wording) in (0..).zip(wordings.iter_mut()) {
             *wording = Wording::of(&index.key(usages.row(usage)), &mut spellings);
@@ -78,13 +59,6 @@ impl<'a> Knowledge<'a> {
             budget,
         )?;
         let vocabulary = Vocabulary::new(concepts, words, names, budget)?;
-        let observed = Observed::gather(PassInputs {
-            scan,
-            records,
-            usages: &usages,
-            concepts,
-            budget,
-        })?;
 
         let with_vector = |name: u32| match *vocabulary.names.get(name).wording.words() {
             [word] => Some((name, *vocabulary.words.vector(word)?)),

@@ -34,13 +34,15 @@ mod lists;
 mod long_form;
 mod options;
 mod same_thing;
+mod subjects;
 mod usage;
 mod variant;
 mod vocabulary;
 
-pub use knowledge::{Knowledge, Sources};
+pub use knowledge::Knowledge;
 pub use lessons::{Lesson, NewConcept, Purpose};
 pub use long_form::LongForm;
 pub use options::{COLUMNS, Clue, Options, PhraseTraits, Query, fraction};
 pub use same_thing::leaders;
+pub use subjects::{Sources, Subjects};
 pub use vocabulary::AddedName;

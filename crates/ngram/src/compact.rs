@@ -4,12 +4,14 @@
 //! The `count` stage asks which of its sorted runs are due, and replaces them with the file that is
 //! written here. N-grams whose tallies cancel are left out of it.
 
+use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
-use medphrase_store::{Advance, Budget, Result, Writer};
+use medphrase_store::{Advance, Budget, IoContext, Result, Scratch, Writer};
 use medphrase_text::MAX_WORDS;
 use rayon::prelude::*;
+use tempfile::SpooledTempFile;
 
 use crate::coverage::Coverage;
 use crate::merge::Merged;
@@ -26,12 +28,18 @@ const PIECE_BYTES_PER_INPUT: u64 = 24 << 10;
 /// The largest sorted run is rewritten once it is at most this many times the size of all the
 /// others.
 const REWRITE_RATIO: u64 = 4;
-/// Only this many pieces for each thread are held in memory at once.
+/// Only this many pieces for each thread are held at once.
 const PIECES_PER_THREAD: usize = 4;
 /// The estimate of a word's work is capped, so that it fits in 32 bits.
 const MAX_WORK: u64 = 1 << 31;
 /// The maps to common ids may take one of this many parts of the budget.
 const ID_MAP_PARTS: usize = 4;
+/// So may the pieces that are held, whose buffers can be twice as large as their contents.
+const PIECE_PARTS: usize = 4;
+/// And each of the two arrays by word may take one of this many.
+const WORD_ARRAY_PARTS: usize = 8;
+/// A piece leaves its buffer once that has so many bytes.
+const BUFFER_BYTES: usize = 16 << 10;
 /// The new id of a word whose occurrences have all been subtracted.
 const DROPPED: u32 = u32::MAX;
 
@@ -79,8 +87,10 @@ pub fn compact(
         .all(|(_, sign)| sign > 0);
 
     let writer = Writer::create(path, FORMAT)?;
-    let mut ids = Vec::new();
-    let mut work = Vec::new();
+    let most_words = sorted_runs.iter().map(SortedRun::vocabulary_size).sum();
+    let mut ids = Scratch::<u32>::zeroed(most_words, budget.divided_by(WORD_ARRAY_PARTS))?;
+    let mut work = Scratch::<u32>::zeroed(most_words, budget.divided_by(WORD_ARRAY_PARTS))?;
+    let mut ranks = 0;
     let mut size = 0;
     let merged = writer.stream(sorted_run::VOCABULARY, |put| {
         let mut entry = Vec::new();
@@ -89,8 +99,9 @@ pub fn compact(
             budget.divided_by(ID_MAP_PARTS),
             |word, tally| {
                 let is_dropped = can_drop_words && tally.occurrences == 0;
-                ids.push(if is_dropped { DROPPED } else { size });
-                work.push(1 + tally.followed.unsigned_abs().min(MAX_WORK) as u32);
+                ids[ranks] = if is_dropped { DROPPED } else { size };
+                work[ranks] = 1 + tally.followed.unsigned_abs().min(MAX_WORK) as u32;
+                ranks += 1;
                 size += u32::from(!is_dropped);
                 entry.clear();
                 sorted_run::encode_word(word, &tally, &mut entry);
@@ -101,17 +112,20 @@ pub fn compact(
 
     let bytes: u64 = sorted_runs.iter().map(SortedRun::bytes).sum();
     let piece_bytes = PIECE_BYTES.max(PIECE_BYTES_PER_INPUT * sorted_runs.len() as u64);
-    let pieces = pieces(&work, bytes.div_ceil(piece_bytes));
+    let pieces = pieces(&work[..ranks], bytes.div_ceil(piece_bytes));
+    let at_once = PIECES_PER_THREAD * rayon::current_num_threads();
+    // A piece grows with the inputs and with its commonest word, so beyond this it waits on disk.
+    let piece_budget = budget.divided_by(PIECE_PARTS * at_once);
     let offsets = writer.stream(sorted_run::TREE, |put| {
         let mut whole = TreeWriter::default();
-        for wave in pieces.chunks(PIECES_PER_THREAD * rayon::current_num_threads()) {
+        for wave in pieces.chunks(at_once) {
             let trees = wave
                 .par_iter()
                 .with_max_len(1)
-                .map(|ranks| merge_piece(&merged, &ids, ranks.clone()))
+                .map(|ranks| merge_piece(&merged, &ids, ranks.clone(), piece_budget))
                 .collect::<Result<Vec<_>>>()?;
-            for piece in trees {
-                whole.append(piece, put)?;
+            for (tree, file) in trees {
+                whole.append(tree, file, budget.folder, put)?;
                 advance(bytes / pieces.len() as u64);
             }
         }
@@ -153,7 +167,14 @@ fn pieces(work: &[u32], count: u64) -> Vec<Range<u32>> {
 }
 
 /// N-grams that net to zero are left out, unless a longer one needs them as its prefix.
-fn merge_piece(merged: &Merged, ids: &[u32], ranks: Range<u32>) -> Result<TreeWriter> {
+fn merge_piece(
+    merged: &Merged,
+    ids: &[u32],
+    ranks: Range<u32>,
+    budget: Budget,
+) -> Result<(TreeWriter, SpooledTempFile)> {
+    let mut file = tempfile::spooled_tempfile_in(budget.bytes, budget.folder);
+    let mut put = |bytes: &[u8]| file.write_all(bytes).trying_to("write in", budget.folder);
     let mut tree = TreeWriter::default();
     let mut written = [0; MAX_WORDS];
     let mut depth = 0;
@@ -177,7 +198,8 @@ fn merge_piece(merged: &Merged, ids: &[u32], ranks: Range<u32>) -> Result<TreeWr
                 depth = length;
             }
         }
-        Ok(())
+        tree.flush(BUFFER_BYTES, &mut put)
     })?;
-    Ok(tree)
+    tree.flush(0, &mut put)?;
+    Ok((tree, file))
 }

@@ -142,10 +142,14 @@ impl SortedRun {
         &self.coverage
     }
 
+    pub(crate) fn vocabulary_size(&self) -> usize {
+        self.meta.vocabulary as usize
+    }
+
     pub(crate) fn contents(&self) -> Result<Contents> {
         Ok(Contents {
             sign: self.meta.sign,
-            vocabulary_size: self.meta.vocabulary as usize,
+            vocabulary_size: self.vocabulary_size(),
             vocabulary: self.stored.array(VOCABULARY)?,
             tree: self.stored.array(TREE)?,
             offsets: self.stored.array(OFFSETS)?,

@@ -19,7 +19,10 @@
 //! A table of offsets says where some of the first words start, so that each thread of a merge can
 //! begin in the middle of the tree.
 
-use medphrase_store::{Result, varint};
+use std::io::{Read, Seek};
+use std::path::Path;
+
+use medphrase_store::{IoContext, Result, varint};
 use medphrase_text::MAX_WORDS;
 
 use crate::tally::Tally;
@@ -29,6 +32,8 @@ const STORABLE_LENGTHS: usize = 16;
 
 /// An offset is noted about once in this many bytes of the tree.
 const OFFSET_GAP: u64 = 2048;
+/// A piece is copied so many bytes at a time.
+const COPIED_BYTES: u64 = 256 << 10;
 
 /// Takes the nodes of a tree, or of a piece of one, in depth-first order.
 #[derive(Default)]
@@ -83,16 +88,31 @@ impl TreeWriter {
         Ok(())
     }
 
-    /// Passes on a later piece of the tree.
-    pub fn append(&mut self, piece: Self, put: &mut Put) -> Result<()> {
+    /// Passes on a later piece of the tree, which was flushed to a `file` in `folder`.
+    pub fn append(
+        &mut self,
+        piece: Self,
+        mut file: impl Read + Seek,
+        folder: &Path,
+        put: &mut Put,
+    ) -> Result<()> {
         self.offsets.extend(
             piece
                 .offsets
                 .iter()
                 .map(|[word, offset]| [*word, self.flushed + offset]),
         );
-        self.buffer = piece.buffer;
-        self.flush(0, put)
+        file.rewind().trying_to("read from", folder)?;
+        loop {
+            let read = file
+                .by_ref()
+                .take(COPIED_BYTES)
+                .read_to_end(&mut self.buffer);
+            if read.trying_to("read from", folder)? == 0 {
+                return Ok(());
+            }
+            self.flush(0, put)?;
+        }
     }
 }
 

@@ -1,22 +1,19 @@
 //! Files the lexicon's terms under their patterns, and counts the candidates of each fold that have
 //! the rated patterns. Each row's `Phrase` reads the result.
 
-use std::sync::atomic::Ordering::Relaxed;
-
-use medphrase_candidates::{FOLDS, Scan, Selection};
+use medphrase_candidates::{Scan, Selection};
 use medphrase_index::Index;
 use medphrase_lexicon::{Lexicon, Terms};
-use medphrase_store::{Budget, Result, Scratch};
+use medphrase_store::{Budget, Result};
 use medphrase_text::MAX_WORDS;
 use rayon::prelude::*;
 
+use crate::fold_counts::FoldCounts;
 use crate::guards::in_fold;
 use crate::pattern::{Pattern, WordHashes, Words, letters};
 use crate::swaps::Swaps;
-use crate::table::{Entry, NO_WORD, PatternTable, PatternTableBuilder, first_slot};
+use crate::table::{Entry, NO_WORD, PatternTable, PatternTableBuilder};
 
-/// The bits in which a slot counts the candidates of one fold.
-const FOLD_BITS: usize = 64 / FOLDS;
 /// There are two slots for each of the eight rated patterns of a counted candidate.
 const SLOTS_PER_CANDIDATE: usize = 16;
 /// These keep collisions rare in a tiny corpus too.
@@ -32,7 +29,7 @@ pub struct KnownPatterns<'a> {
     pub(crate) swaps: Swaps,
     /// How many whole noun phrases of each fold have each of the patterns that rates are computed
     /// for, by hash. Collisions are rare, and only blur a rate.
-    candidates: Scratch<u64>,
+    pub(crate) candidates: FoldCounts,
 }
 
 impl<'a> KnownPatterns<'a> {
@@ -86,21 +83,22 @@ impl<'a> KnownPatterns<'a> {
 
         let is_counted = |row: &u32| stands_whole(*row) && selection.candidates.contains(*row);
         let whole = (0..index.rows()).into_par_iter().filter(is_counted).count();
-        let mut candidates = Scratch::<u64>::zeroed(
-            SLOTS_PER_CANDIDATE * whole + SPARE_SLOTS,
-            budget.divided_by(8),
-        )?;
-        let slots = candidates.atomics();
-        (0..index.rows())
-            .into_par_iter()
-            .filter(is_counted)
-            .for_each(|row| {
-                let words = of_row(row);
-                let one = 1 << (FOLD_BITS * Words(&words).fold(seed));
-                for pattern in Words(&words).rated() {
-                    slots[first_slot(pattern, slots.len())].fetch_add(one, Relaxed);
-                }
-            });
+        let slots = SLOTS_PER_CANDIDATE * whole + SPARE_SLOTS;
+        let candidates = FoldCounts::new(slots, budget.divided_by(4), |counter| {
+            let count = |words: &mut Vec<WordHashes>, row| {
+                words.clear();
+                words.extend(
+                    index
+                        .row(row)
+                        .words
+                        .iter()
+                        .map(|&word| hashes[word as usize]),
+                );
+                counter.add(Words(words).rated(), Words(words).fold(seed));
+            };
+            let rows = (0..index.rows()).into_par_iter().filter(is_counted);
+            rows.for_each_init(Vec::new, count);
+        })?;
         Ok(Self {
             index,
             table: builder.finish(written, budget)?,
@@ -123,13 +121,6 @@ impl<'a> KnownPatterns<'a> {
         patterns
             .iter()
             .any(|pattern| !self.table.get(pattern.of(word)).is_empty())
-    }
-
-    /// How many whole noun phrases have a rated pattern, in each fold.
-    #[inline]
-    pub(crate) fn candidates_by_fold(&self, pattern: u64) -> [u64; FOLDS] {
-        let slot = self.candidates[first_slot(pattern, self.candidates.len())];
-        std::array::from_fn(|fold| slot >> (FOLD_BITS * fold) & ((1 << FOLD_BITS) - 1))
     }
 }
 
@@ -165,7 +156,7 @@ fn add_terms(
             })
         };
         add(Pattern::Whole.of(&hashes), None);
-        add(letters(key.split(' ')), None);
+        add(letters(key.split(' ').map(str::as_bytes)), None);
         add(words.of_family(), None);
         if hashes.len() == 1 {
             add(words.stems(), None);

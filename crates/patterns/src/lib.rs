@@ -47,6 +47,7 @@
 //! about 23 more, which go to disk beyond the budget. A look-up is about one read of memory.
 
 mod collect;
+mod fold_counts;
 mod guards;
 mod pattern;
 mod phrase;

@@ -212,15 +212,10 @@ impl Words<'_> {
 
     /// The patterns of its end words for which the share of candidates that are known is evidence.
     #[inline]
-    pub fn rated_by_word(self) -> [u64; 6] {
-        let [first_ending, last_ending, ending_and_last, first_and_ending] = self.endings();
+    pub fn rated_by_end_word(self) -> [u64; 2] {
         [
             Pattern::Begins.of(&[self.first()]),
             Pattern::Ends.of(&[self.last()]),
-            first_ending,
-            last_ending,
-            ending_and_last,
-            first_and_ending,
         ]
     }
 
@@ -234,10 +229,11 @@ impl Words<'_> {
     }
 
     /// The rated patterns that it is counted under. A single word looks them up, but the rates are those of phrases.
-    pub fn rated(self) -> impl Iterator<Item = u64> {
+    pub fn rated(self) -> impl Iterator<Item = u64> + Clone {
         let patterns = self
-            .rated_by_word()
+            .rated_by_end_word()
             .into_iter()
+            .chain(self.endings())
             .chain(self.rated_by_sibling());
         patterns.filter(move |_| self.0.len() > 1)
     }
@@ -306,12 +302,13 @@ pub fn pair(one: WordHashes, other: WordHashes) -> u64 {
     Pattern::Pair.of_hash(one.word.wrapping_add(other.word))
 }
 
-pub(crate) fn letters<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
+pub(crate) fn letters<'a>(words: impl Iterator<Item = &'a [u8]>) -> u64 {
     let is_letter =
         |byte: &u8| !matches!(byte, b'/' | b'(' | b')') && char::from(*byte) != ACRONYM_S;
     Pattern::Letters.of_hash(
         words
-            .flat_map(str::bytes)
+            .flatten()
+            .copied()
             .filter(is_letter)
             .fold(0, |hash: u64, byte| {
                 (hash ^ u64::from(byte)).wrapping_mul(LETTER_MULTIPLIER)

@@ -68,7 +68,7 @@ impl<'a> Phrase<'a, PatternTable> {
             known,
             table: &known.table,
             words,
-            letters: letters(ids.iter().map(|&word| known.index.word(word))),
+            letters: letters(ids.iter().map(|&word| known.index.word_bytes(word))),
             fold: words.fold(known.seed),
             family: words.family_id(),
             is_listed: !known.table.get(words.of_family()).is_empty(),
@@ -176,7 +176,7 @@ impl<T: Lookup> Phrase<'_, T> {
     /// phrase.
     #[inline]
     pub fn candidates_outside_fold(&self, pattern: u64) -> f32 {
-        let counts = self.known.candidates_by_fold(pattern);
+        let counts = self.known.candidates.get(pattern);
         (counts.iter().sum::<u64>() - counts[self.fold]) as f32
     }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use medphrase_candidates::Scan;
-use medphrase_link::{LinkInputs, write_built_in};
+use medphrase_link::{LinkInputs, with_linking};
 use medphrase_results::Products;
 use medphrase_store::Budget;
 use medphrase_work::{Stage, WorkFolder};
@@ -39,5 +39,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             folder: work.root(),
         },
     };
-    Ok(write_built_in(inputs, model)?)
+    let scratch = tempfile::tempdir_in(work.root())?;
+    let links = scratch.path().join("links");
+    Ok(with_linking(inputs, &links, &|_| {}, |linking| {
+        linking.write_built_in(model)
+    })?)
 }

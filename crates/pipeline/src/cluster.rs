@@ -9,15 +9,20 @@ use std::sync::OnceLock;
 
 use medphrase_decisions::CurrentDecisions;
 use medphrase_results::Products;
+use medphrase_store::Share;
 use medphrase_work::{
     Error, InputFile, Observer, Request, Result, Snapshot, Stage, Start, WorkFolder, absolute,
+    decisions_in_force, digest_of_decisions,
 };
 use serde::Serialize;
 
-use crate::job::{Job, Share};
+use crate::job::Job;
 use crate::run::{Outcome, run_from};
-use crate::stages::{Tasks, definition, forecast, is_due, recipe};
+use crate::stages::{Step, definition, forecast, is_due, recipe};
 use crate::task::Task;
+
+/// A plan has a task that runs through each of these, even if nothing is left to do.
+const ALWAYS_PLANNED: [Stage; 3] = [Stage::Lexicon, Stage::Index, Stage::Export];
 
 /// The tasks of a run, each after those that it needs.
 #[derive(Serialize)]
@@ -60,23 +65,36 @@ pub fn plan(request: &Request, shares: NonZeroUsize, observer: &dyn Observer) ->
     let of = shares.get().min(snapshot.distinct_inputs().len());
     let is_due = |stage| is_due(stage, &snapshot, &work, &manifest);
 
+    let mut waves: Vec<Vec<Task>> = Vec::new();
+    let mut through = None;
+    let mut earlier = None;
+    for stage in Stage::ALL {
+        let steps = (definition(stage).steps)(&snapshot.settings);
+        if !steps.is_empty() && is_due(stage) {
+            // Steps read what the manifest records of the earlier stages, and only an ordinary run writes that.
+            if let Some(earlier) = earlier.filter(|&earlier| through != Some(earlier)) {
+                waves.push(vec![Task::Through(earlier)]);
+            }
+            waves.extend(steps.iter().map(|step| {
+                let of = of.min(step.most_shares);
+                Vec::from_iter((1..=of).map(|number| Task::Step(stage, step, Share { number, of })))
+            }));
+        }
+        if ALWAYS_PLANNED.contains(&stage) {
+            waves.push(vec![Task::Through(stage)]);
+            through = Some(stage);
+        }
+        earlier = Some(stage);
+    }
     let mut tasks = Vec::new();
     let mut needs = Vec::new();
-    for (place, stage) in Stage::ALL.into_iter().enumerate() {
-        let own: Vec<Task> = match definition(stage).tasks {
-            Tasks::Shares(_) if is_due(stage) => (1..=of)
-                .map(|number| Task::Share(stage, Share { number, of }))
-                .collect(),
-            Tasks::BeforeShares if is_due(Stage::ALL[place + 1]) => vec![Task::Through(stage)],
-            Tasks::Through => vec![Task::Through(stage)],
-            _ => continue,
-        };
-        tasks.extend(own.iter().map(|&id| PlannedTask {
+    for wave in waves {
+        tasks.extend(wave.iter().map(|&id| PlannedTask {
             id,
             needs: needs.clone(),
-            is_share: matches!(id, Task::Share(..)),
+            is_share: matches!(id, Task::Step(_, step, _) if step.most_shares > 1),
         }));
-        needs = own;
+        needs = wave;
     }
     let memory = snapshot.settings.memory;
     manifest.attempt = Some(snapshot);
@@ -101,20 +119,19 @@ pub fn run_task_with_threads(
     threads: Option<usize>,
     observer: &dyn Observer,
 ) -> Result<Option<Outcome>> {
-    let task = id.parse()?;
     let no_plan = || Error::NoPlan(work.to_owned());
     let manifest = WorkFolder::open(work).map_err(|_| no_plan())?.manifest()?;
     let planned = manifest.latest().ok_or_else(no_plan)?.clone();
     let mut request = planned.request.clone();
     request.flags.threads = threads.or(request.flags.threads);
-    match task {
+    match Task::named(id, &planned.settings)? {
         // To run it again would sweep away what later tasks have made since.
         Task::Through(stage) if stage < Stage::Export && planned.stages.contains_key(&stage) => {
             Ok(None)
         }
         Task::Through(stage) => run_as_planned(work, planned, request, stage, observer),
-        Task::Share(stage, share) => {
-            run_share(work, planned, &request, stage, share, observer).map(|()| None)
+        Task::Step(stage, step, share) => {
+            run_step(work, planned, &request, (stage, step, share), observer).map(|()| None)
         }
     }
 }
@@ -143,31 +160,34 @@ fn run_as_planned(
     }
 }
 
-fn run_share(
+fn run_step(
     work: &Path,
     mut planned: Snapshot,
     request: &Request,
-    stage: Stage,
-    share: Share,
+    (stage, step, share): (Stage, &Step, Share),
     observer: &dyn Observer,
 ) -> Result<()> {
-    let Tasks::Shares(do_share) = definition(stage).tasks else {
-        return Ok(());
-    };
     let work = &WorkFolder::lock_shared(work)?;
-    let is_task = |earlier: &Stage| {
-        matches!(
-            definition(*earlier).tasks,
-            Tasks::Through | Tasks::BeforeShares
-        )
-    };
-    let task_before = Stage::ALL
-        .into_iter()
-        .take_while(|&earlier| earlier < stage)
-        .filter(is_task)
-        .last();
-    if let Some(needed) = task_before.filter(|needed| !planned.stages.contains_key(needed)) {
+    let earlier = Stage::ALL.into_iter().rfind(|&earlier| earlier < stage);
+    if let Some(needed) = earlier.filter(|needed| !planned.stages.contains_key(needed)) {
         return Err(Error::TooEarly(needed));
+    }
+    // A step that is repeated late would make its parts again, which nothing needs any more.
+    if planned.stages.contains_key(&stage) {
+        return Ok(());
+    }
+    let mut decisions = CurrentDecisions::default();
+    if stage >= Stage::Rank {
+        decisions = decisions_in_force(
+            &work.decisions_path(&work.manifest()?),
+            &planned.word_rule(),
+        )?;
+        if digest_of_decisions(&decisions) != planned.judged {
+            observer.warn(
+                "the decisions have changed, so this task is left to a later one, which reads them",
+            );
+            return Ok(());
+        }
     }
     let is_outdated = |input: &InputFile| {
         input
@@ -189,7 +209,7 @@ fn run_share(
             snapshot: &planned,
         },
         previous: None,
-        decisions: &CurrentDecisions::default(),
+        decisions: &decisions,
         rule: &planned.word_rule(),
         corpus: &OnceLock::new(),
         observer,
@@ -197,7 +217,7 @@ fn run_share(
     match planned
         .settings
         .thread_pool()?
-        .install(|| do_share(&job, share))
+        .install(|| (step.run)(&job, share))
     {
         // Shares only add files, and another try would meet the same one.
         Err(error) if error.is_damage() => {

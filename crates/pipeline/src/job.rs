@@ -1,31 +1,16 @@
 //! What the pipeline hands to a stage when it runs it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use medphrase_candidates::{Scan, Selection};
 use medphrase_decisions::CurrentDecisions;
 use medphrase_ingest::Corpus;
 use medphrase_results::Products;
 use medphrase_results::summaries::Summary;
-use medphrase_store::Budget;
+use medphrase_store::{Budget, Workload};
 use medphrase_text::WordRule;
 use medphrase_work::{Observer, Product, Result, Settings, Stage, Unit};
-
-/// One of several parts of a stage's files or blocks, which are given to the parts in turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Share {
-    /// From 1.
-    pub number: usize,
-    pub of: usize,
-}
-
-impl Share {
-    pub const WHOLE: Self = Self { number: 1, of: 1 };
-
-    pub fn has(self, place: usize) -> bool {
-        place % self.of + 1 == self.number
-    }
-}
 
 /// All that a stage may use.
 pub(crate) struct Job<'a> {
@@ -73,6 +58,42 @@ impl<'a> Job<'a> {
         let observer = self.observer;
         observer.started(self.stage.name(), total, unit);
         move |amount| observer.advanced(amount)
+    }
+
+    /// Announces some work, whose progress goes to the `advance` of a scan or to the observer.
+    pub fn announce(&self, workload: Workload) {
+        let (total, unit) = match workload {
+            Workload::Tokens(total) => (total, Unit::Tokens),
+            Workload::Rows(total) => (total, Unit::Rows),
+            Workload::Steps(total) => (total, Unit::Steps),
+        };
+        self.observer.started(self.stage.name(), total, unit);
+    }
+
+    /// Calls `work_on` with the corpus and its index.
+    pub fn with_scan<T>(&self, work_on: impl FnOnce(Scan) -> Result<T>) -> Result<T> {
+        work_on(Scan {
+            blocks: &self.corpus()?.blocks(),
+            rule: self.rule,
+            index: &self.products.index()?,
+            seed: self.settings().seed,
+            advance: &|amount| self.observer.advanced(amount),
+        })
+    }
+
+    /// What an outside tagger is given. The built-in one tags everything.
+    pub fn selection_for_tagger(&self) -> Result<Option<Selection>> {
+        let bridge = self.settings().bridge();
+        bridge.map(|_| self.products.selection()).transpose()
+    }
+
+    /// The name from the work folder of one of the stage's files.
+    pub fn name_of(&self, path: &Path) -> String {
+        format!(
+            "{}/{}",
+            self.stage,
+            path.file_name().unwrap_or_default().display()
+        )
     }
 
     /// The product of a stage whose only file is [`file`](Self::file).

@@ -47,8 +47,8 @@ pub use medphrase_rank::RANKING_TOLERANCE;
 pub use medphrase_report::{QueueHead, QueueRow};
 pub use medphrase_results::{
     Concept, Dossier, Entry, Evidence, Explanation, Filter, Heading, KnownTerm, Link, List,
-    Neighbour, Proposal, Queue, Reason, Relation, Scoring, Sentence, TermRequest, Unlisted,
-    explain, write_documents, write_libsvm, write_statistics,
+    Neighbour, Proposal, Queue, Reason, Relation, Scoring, ScoringModel, Sentence, TermRequest,
+    Unlisted, explain, write_documents, write_libsvm, write_statistics,
 };
 pub use medphrase_similar::{Positives, Search, SimilarRecord, indexed_records, similar};
 pub use medphrase_tagger::{AnswerFormat, stop_taggers};

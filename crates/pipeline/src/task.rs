@@ -1,30 +1,36 @@
 //! The tasks of a plan, and their names.
 
 use std::fmt;
-use std::str::FromStr;
 
-use medphrase_work::{SettingsError, Stage};
+use medphrase_store::Share;
+use medphrase_work::{Settings, SettingsError, Stage};
 use serde::{Serialize, Serializer};
 
-use crate::job::Share;
-use crate::stages::{Tasks, definition};
+use crate::stages::{Step, definition};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Task {
-    /// Does some of a stage's work ahead, beside other shares. It is named as `count-2-of-8`.
-    Share(Stage, Share),
-    /// An ordinary run through a stage, which finds the shares' files and makes up for any that it lacks.
+    /// Does some of a stage's work ahead. It is named as `count-2-of-8` or `rank-score-2-of-8`, or as
+    /// `features-words` if the step is not shared.
+    Step(Stage, &'static Step, Share),
+    /// An ordinary run through a stage, which finds the steps' files and makes up for any that it lacks.
     Through(Stage),
 }
 
 impl fmt::Display for Task {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Share(stage, Share { number, of }) => {
-                write!(formatter, "{stage}-{number}-of-{of}")
-            }
-            Self::Through(stage) => write!(formatter, "{stage}"),
+        let (stage, step, share) = match self {
+            Self::Through(stage) => return write!(formatter, "{stage}"),
+            Self::Step(stage, step, share) => (stage, step, share),
+        };
+        write!(formatter, "{stage}")?;
+        if !step.name.is_empty() {
+            write!(formatter, "-{}", step.name)?;
         }
+        if step.most_shares > 1 {
+            write!(formatter, "-{}-of-{}", share.number, share.of)?;
+        }
+        Ok(())
     }
 }
 
@@ -34,29 +40,25 @@ impl Serialize for Task {
     }
 }
 
-impl FromStr for Task {
-    type Err = SettingsError;
-
-    fn from_str(id: &str) -> Result<Self, SettingsError> {
-        let parse = |parts: &[&str]| {
-            let stage = Stage::ALL
-                .into_iter()
-                .find(|stage| stage.name() == parts[0])?;
-            match (definition(stage).tasks, &parts[1..]) {
-                (Tasks::Through | Tasks::BeforeShares, []) => Some(Self::Through(stage)),
-                (Tasks::Shares(_), [number, "of", of]) => {
-                    let share = Share {
-                        number: number.parse().ok()?,
-                        of: of.parse().ok()?,
-                    };
-                    (1..=share.of)
-                        .contains(&share.number)
-                        .then_some(Self::Share(stage, share))
-                }
-                _ => None,
-            }
+impl Task {
+    /// The task with this name, under the settings of a plan.
+    pub fn named(id: &str, settings: &Settings) -> Result<Self, SettingsError> {
+        let name = id.trim().to_lowercase();
+        let share = match Vec::from_iter(name.split('-'))[..] {
+            [.., number, "of", of] => Share {
+                number: number.parse().unwrap_or(0),
+                of: of.parse().unwrap_or(0),
+            },
+            _ => Share::WHOLE,
         };
-        parse(&Vec::from_iter(id.trim().to_lowercase().split('-')))
+        let of_stage = |stage| {
+            let steps = (definition(stage).steps)(settings).iter();
+            let steps = steps.map(move |step| Self::Step(stage, step, share));
+            steps.chain([Self::Through(stage)])
+        };
+        let mut tasks = Stage::ALL.into_iter().flat_map(of_stage);
+        tasks
+            .find(|task| task.to_string() == name && (1..=share.of).contains(&share.number))
             .ok_or_else(|| SettingsError::NoSuchTask(id.into()))
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! The known terms are the positives, and all other candidates are taken for negatives, though some
 //! are good phrases. So the candidates are split into folds, and each fold is scored by a model that
-//! saw only the others. [`train`] makes those models, and [`write_ranking`] stores a margin for every row.
+//! saw only the others. A [`Ranker`] makes those models, and stores a margin for every row. The models learn from the
+//! shortlist and score it. A row that the screen ruled out gets a low margin from its shortfall.
 //! A [`Ranking`] reads them back, and turns a margin into the score that the list shows:
 //!
 //! ```
@@ -20,11 +21,12 @@ mod quality;
 mod ranking;
 mod sample;
 mod scoring;
+mod stage;
 mod training;
 
-pub use model::{FoldModel, binned_rows, layout};
+pub use model::{FoldModel, layout};
 pub use quality::{EvidenceLead, RankSummary};
 pub use ranking::{FORMAT, Ranking, fraction_outranked, sort_key};
 pub use sample::{RankInputs, Verdicts};
-pub use scoring::write_ranking;
-pub use training::{RANKING_TOLERANCE, Trained, train, training_steps};
+pub use stage::Ranker;
+pub use training::RANKING_TOLERANCE;

@@ -1,11 +1,16 @@
 //! The model of one fold, and the binned rows that it reads.
 
-use medphrase_discretize::{Bins, Rule, Values};
-use medphrase_learn::binned::{Ensemble, Layout, transposed};
+use medphrase_discretize::{Bins, Rule};
+use medphrase_learn::binned::{Ensemble, Layout};
 use serde::{Deserialize, Serialize};
 
 /// Scores that vary by less than this are all the same, and are not scaled.
 const LEAST_DEVIATION: f64 = 1e-9;
+
+/// A row that only just missed the shortlist has this score, which is below that of a sure negative.
+const SCORE_OF_RULED_OUT: f64 = -1.2;
+/// Its score falls by this for each unit of log odds by which it missed.
+const SLOPE_OF_RULED_OUT: f64 = 0.1;
 
 /// The binary features that a table's bins stand for.
 pub fn layout(bins: &Bins) -> Layout {
@@ -20,14 +25,6 @@ pub fn layout(bins: &Bins) -> Layout {
     layout
 }
 
-/// The bins of some candidates, row after row.
-pub fn binned_rows(bins: &Bins, values: &Values) -> Vec<u8> {
-    transposed(
-        &Vec::from_iter(bins.of(values).iter().map(Vec::as_slice)),
-        values.rows(),
-    )
-}
-
 /// The model that scores one fold, having been trained on the others.
 #[derive(Serialize, Deserialize)]
 pub struct FoldModel {
@@ -38,13 +35,19 @@ pub struct FoldModel {
 }
 
 impl FoldModel {
-    /// `own` is a sample of the fold's rows.
-    pub(crate) fn new(ensemble: Ensemble, layout: &Layout, own: &[&[u8]]) -> Self {
+    /// `own` is a sample of the fold's rows, which would have `ruled_out` more without the shortlist.
+    pub(crate) fn new(
+        ensemble: Ensemble,
+        layout: &Layout,
+        own: &[&[u8]],
+        ruled_out: usize,
+    ) -> Self {
         // The loss is indifferent to how far below -1 a score lies, so that part differs by chance among folds.
         let scores: Vec<f64> = ensemble
             .scores(layout, own)
             .into_iter()
             .map(|score| score.max(-1.0))
+            .chain(std::iter::repeat_n(-1.0, ruled_out))
             .collect();
         let count = scores.len().max(1) as f64;
         let mean = scores.iter().sum::<f64>() / count;
@@ -72,6 +75,22 @@ impl FoldModel {
             .iter()
             .map(|score| ((score - self.mean) / self.deviation) as f32)
             .collect()
+    }
+
+    /// The margin of a row that fell short of the screen's threshold by so much.
+    pub(crate) fn margin_of_ruled_out(&self, shortfall: f32) -> f32 {
+        self.contributions_of_ruled_out((-f64::from(shortfall), Vec::new()))
+            .0 as f32
+    }
+
+    /// Turns the [contributions](medphrase_features::Screen::contributions) of the screen into those to a margin.
+    pub fn contributions_of_ruled_out(&self, (start, parts): (f64, Vec<f64>)) -> (f64, Vec<f64>) {
+        let scaled = |odds: f64| SLOPE_OF_RULED_OUT * odds / self.deviation;
+        let floor = (SCORE_OF_RULED_OUT - self.mean) / self.deviation;
+        (
+            floor + scaled(start),
+            parts.into_iter().map(scaled).collect(),
+        )
     }
 
     /// The margin of an average row, and what each column of this one adds to it.

@@ -11,14 +11,14 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::model::FoldModel;
-use crate::ranking::Ranking;
-use crate::sample::{RankInputs, Sample};
+use crate::ranking::{KnownMargin, Ranking};
+use crate::sample::RankInputs;
 
 /// Each fold's precision is given at this many even steps of recall.
 const RECALL_STEPS: u32 = 50;
 const STRONGEST_SHOWN: usize = 12;
-/// The strongest evidence is worked out from about this many positives, and as many other rows.
-const ROWS_FOR_LEADS: usize = 500;
+/// The strongest evidence is worked out from about this many positives of each fold, and as many other rows.
+const ROWS_FOR_LEADS: usize = 170;
 
 /// How good a ranking is. It prints as one line.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,12 +40,6 @@ pub struct EvidenceLead {
     pub evidence: String,
     /// In units of margin.
     pub lead: f64,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct KnownMargin {
-    pub fold: usize,
-    pub margin: f32,
 }
 
 fn to_three_places(figure: f64) -> f64 {
@@ -123,28 +117,50 @@ fn precision_curves(
     Ok(curves)
 }
 
+/// What each column adds to the margins of a sample of one fold's negatives, and of its positives.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Leads([Contributions; 2]);
+
+#[derive(Serialize, Deserialize)]
+struct Contributions {
+    rows: usize,
+    sums: Vec<f64>,
+}
+
+impl Leads {
+    pub fn of(model: &FoldModel, layout: &Layout, own: &[(&[u8], bool)]) -> Self {
+        Self([false, true].map(|label| {
+            let rows = Vec::from_iter(own.iter().filter(|&&(_, is_positive)| is_positive == label));
+            let sampled = rows
+                .iter()
+                .step_by(rows.len().div_ceil(ROWS_FOR_LEADS).max(1));
+            let mut sums = vec![0.0; layout.width()];
+            for (row, _) in sampled.clone() {
+                let (_, parts) = model.contributions(layout, row);
+                sums.iter_mut()
+                    .zip(parts)
+                    .for_each(|(sum, part)| *sum += part);
+            }
+            Contributions {
+                rows: sampled.len(),
+                sums,
+            }
+        }))
+    }
+}
+
 /// A lead is the mean of what some evidence adds to a positive's margin, less that mean for the other rows.
-pub(crate) fn strongest_evidence(
+pub(crate) fn strongest_evidence<'a>(
     inputs: RankInputs,
-    layout: &Layout,
-    models: &[FoldModel],
-    sample: &Sample,
+    folds: impl Iterator<Item = &'a Leads> + Clone,
 ) -> Vec<EvidenceLead> {
     let mut leads = BTreeMap::<&str, f64>::new();
-    for (is_positive, sign) in [(true, 1.0), (false, -1.0)] {
-        let rows = sample
-            .rows(layout)
-            .filter(|(example, _)| example.is_positive == is_positive);
-        let rows = Vec::from_iter(rows);
-        let sampled = rows
-            .iter()
-            .step_by(rows.len().div_ceil(ROWS_FOR_LEADS).max(1));
-        let weight = sign / sampled.len() as f64;
-        for (example, row) in sampled {
-            let (_, parts) = models[example.fold].contributions(layout, row);
-            for (binning, part) in inputs.bins.binnings().iter().zip(parts) {
+    for (label, sign) in [-1.0, 1.0].into_iter().enumerate() {
+        let rows: usize = folds.clone().map(|fold| fold.0[label].rows).sum();
+        for fold in folds.clone() {
+            for (binning, sum) in inputs.bins.binnings().iter().zip(&fold.0[label].sums) {
                 let meaning = &inputs.table.columns()[binning.column].meaning;
-                *leads.entry(meaning).or_default() += weight * part;
+                *leads.entry(meaning).or_default() += sign * sum / rows.max(1) as f64;
             }
         }
     }

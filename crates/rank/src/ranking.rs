@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use medphrase_features::Table;
 use medphrase_store::{Array, Format, Result, Stored, Writer};
 
 use crate::model::FoldModel;
@@ -12,6 +13,8 @@ pub const FORMAT: Format = Format {
     version: 1,
 };
 
+/// The stored quantiles come from about this many unlabelled rows.
+const ROWS_FOR_QUANTILES: u64 = 50_000;
 const MOST_QUANTILES: usize = 4096;
 /// A score has four decimal places.
 const SCORE_STEPS: usize = 10_000;
@@ -31,34 +34,45 @@ pub fn sort_key(margin: f32, row: u32) -> u64 {
     u64::from(!rising) << 32 | u64::from(row)
 }
 
-pub(crate) struct RankingWriter(Writer);
+#[derive(Clone, Copy)]
+pub(crate) struct KnownMargin {
+    pub fold: usize,
+    pub margin: f32,
+}
 
-impl RankingWriter {
-    pub fn create(path: &Path) -> Result<Self> {
-        Writer::create(path, FORMAT).map(Self)
+/// Stores the margins of each row group with the models, and returns those of the known terms.
+pub(crate) fn write_ranking(
+    table: &Table,
+    margins_of: impl Fn(usize) -> Result<Array<f32>>,
+    models: &[FoldModel],
+    path: &Path,
+) -> Result<Vec<KnownMargin>> {
+    let writer = Writer::create(path, FORMAT)?;
+    let mut known = Vec::new();
+    let mut sample = Vec::new();
+    for group in 0..table.row_groups() {
+        let margins = margins_of(group)?;
+        writer.put(&group.to_string(), &margins)?;
+        for (candidate, &margin) in table.candidates(group)?.iter().zip(margins.iter()) {
+            let fold = candidate.fold();
+            if candidate.is_known() {
+                known.push(KnownMargin { fold, margin });
+            } else if candidate.is_sampled(ROWS_FOR_QUANTILES, table.unlabelled()) {
+                sample.push(margin);
+            }
+        }
     }
-
-    pub fn put(&self, group: usize, margins: &[f32]) -> Result<()> {
-        self.0.put(&format!("{group}"), margins)
-    }
-
-    /// `known` holds the margins of all known terms, and `sample` those of some other rows.
-    pub fn finish(
-        self,
-        models: &[FoldModel],
-        mut known: Vec<f32>,
-        mut sample: Vec<f32>,
-    ) -> Result<()> {
-        known.sort_unstable_by(f32::total_cmp);
-        sample.sort_unstable_by(|a, b| b.total_cmp(a));
-        let step = sample.len().div_ceil(MOST_QUANTILES).max(1);
-        self.0.put("known", &known)?;
-        self.0.put(
-            "quantiles",
-            &Vec::from_iter(sample.into_iter().step_by(step)),
-        )?;
-        self.0.finish(&models)
-    }
+    let mut rising = Vec::from_iter(known.iter().map(|known| known.margin));
+    rising.sort_unstable_by(f32::total_cmp);
+    writer.put("known", &rising)?;
+    sample.sort_unstable_by(f32::total_cmp);
+    let step = sample.len().div_ceil(MOST_QUANTILES).max(1);
+    writer.put(
+        "quantiles",
+        &Vec::from_iter(sample.into_iter().rev().step_by(step)),
+    )?;
+    writer.finish(&models)?;
+    Ok(known)
 }
 
 /// A stored ranking.
@@ -68,7 +82,7 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    /// Opens what [`write_ranking`](crate::write_ranking) wrote.
+    /// Opens what a [`Ranker`](crate::Ranker) wrote.
     pub fn open(path: &Path) -> Result<Self> {
         let stored = Stored::open(path, FORMAT)?;
         Ok(Self {

@@ -3,13 +3,11 @@
 use hashbrown::HashMap;
 use medphrase_decisions::Verdict;
 use medphrase_discretize::Bins;
-use medphrase_features::{Candidate, Table};
+use medphrase_features::{Candidate, FOLDS, RowGroups, Table};
 use medphrase_learn::binned::Layout;
 use medphrase_store::Result;
 use rayon::prelude::*;
 use roaring::RoaringBitmap;
-
-use crate::model::binned_rows;
 
 /// What reviewers have said, by row of the index.
 pub type Verdicts = HashMap<u32, Verdict>;
@@ -19,6 +17,8 @@ pub type Verdicts = HashMap<u32, Verdict>;
 pub struct RankInputs<'a> {
     /// The evidence on each candidate.
     pub table: &'a Table,
+    /// How its rows are divided.
+    pub row_groups: RowGroups,
     /// How that evidence is put in bins.
     pub bins: &'a Bins,
     /// The candidates that were judged.
@@ -48,10 +48,13 @@ pub(crate) struct Example {
     pub weight: usize,
 }
 
-/// The training rows, in the order of the index.
+/// The training rows, in the order of the index. All are shortlisted.
+#[derive(Default)]
 pub(crate) struct Sample {
     examples: Vec<Example>,
     bins: Vec<u8>,
+    /// For each fold, how many more rows were drawn but are not shortlisted.
+    pub ruled_out: [usize; FOLDS],
 }
 
 impl Sample {
@@ -61,6 +64,7 @@ impl Sample {
             bins,
             verdicts,
             listed_excluded,
+            ..
         }: RankInputs,
     ) -> Result<Self> {
         let most_unlabelled = unlabelled_wanted(table, bins)?;
@@ -104,25 +108,32 @@ impl Sample {
         };
         let of_group = |group| {
             let candidates = table.candidates(group)?;
-            let drawn = candidates
-                .iter()
-                .enumerate()
-                .filter_map(|(at, candidate)| Some((draw(candidate)?, at)));
+            let (shortlisted, ruled_out): (Vec<&Candidate>, Vec<_>) =
+                candidates.iter().partition(|row| row.is_shortlisted());
+            let drawn = shortlisted.into_iter().enumerate();
+            let drawn = drawn.filter_map(|(at, candidate)| Some((draw(candidate)?, at)));
             let (examples, positions): (Vec<_>, Vec<_>) = drawn.unzip();
-            Ok((
+            let mut sample = Self {
                 examples,
-                binned_rows(bins, &table.values(group)?.select(&positions)),
-            ))
+                bins: bins.rows_of(&table.shortlisted_values(group)?.select(&positions)),
+                ruled_out: [0; FOLDS],
+            };
+            for example in ruled_out.into_iter().filter_map(draw) {
+                sample.ruled_out[example.fold] += 1;
+            }
+            Ok(sample)
         };
-        let groups: Vec<_> = (0..table.row_groups())
+        let groups: Vec<Self> = (0..table.row_groups())
             .into_par_iter()
             .map(of_group)
             .collect::<Result<_>>()?;
-        let (examples, bins): (Vec<_>, Vec<_>) = groups.into_iter().unzip();
-        Ok(Self {
-            examples: examples.concat(),
-            bins: bins.concat(),
-        })
+        let mut whole = Self::default();
+        for group in groups {
+            whole.examples.extend(group.examples);
+            whole.bins.extend(group.bins);
+            (0..FOLDS).for_each(|fold| whole.ruled_out[fold] += group.ruled_out[fold]);
+        }
+        Ok(whole)
     }
 
     pub fn rows(&self, layout: &Layout) -> impl Iterator<Item = (&Example, &[u8])> {

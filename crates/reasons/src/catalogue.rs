@@ -115,8 +115,6 @@ fn of_text(name: &str) -> Found {
         "first sentence" => (PROMINENCE, Merit("it is {often} in the first sentence of an abstract")),
         "abbreviated" => (PROMINENCE, Above(0.01, "authors define an abbreviation for it")),
 
-        "beside known" => (COMPANY, Merit("it is {often} listed beside a known term")),
-        "near known" => (COMPANY, Merit("a known term is {often} near it in the sentence")),
         "listed" => (COMPANY, Merit("it is {often} an item in a list")),
 
         "opens sentence" => (SURROUNDINGS, Habit("it {often} opens a sentence")),
@@ -129,7 +127,6 @@ fn of_text(name: &str) -> Found {
         "before of" => (SURROUNDINGS, Habit("it is {often} followed by “of”")),
         "before is" => (SURROUNDINGS, Habit("it is {often} followed by “is” or “are”")),
         "before bracket" => (SURROUNDINGS, Habit("it is {often} followed by a bracket")),
-        "word before" | "words before" | "word after" | "words after" => (SURROUNDINGS, Silent),
         _ => return None,
     })
 }

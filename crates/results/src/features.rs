@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use medphrase_index::Index;
-use medphrase_rank::{binned_rows, layout};
+use medphrase_rank::layout;
 use medphrase_work::{Result, Stage, WorkFolder};
 use rayon::prelude::*;
 
@@ -73,7 +73,8 @@ fn push_ten_digits(line: &mut String, value: f64) {
     };
 }
 
-/// Writes each candidate's label and binary features in LIBSVM's format, in alphabetical order.
+/// Writes each candidate's label and binary features in LIBSVM's format, in alphabetical order. One that is
+/// not shortlisted has only those of the cheap columns.
 pub fn write_libsvm(work: &Path, output: &mut impl Write) -> Result<()> {
     let work = WorkFolder::open(work)?;
     let manifest = work.manifest()?;
@@ -81,14 +82,21 @@ pub fn write_libsvm(work: &Path, output: &mut impl Write) -> Result<()> {
     let table = products.table()?;
     let bins = products.bins()?;
     let layout = layout(&bins);
+    let binnings = bins.binnings();
+    let cheap = binnings.partition_point(|binning| binning.column < table.cheap_columns());
     for group in 0..table.row_groups() {
-        let rows = binned_rows(&bins, &table.values(group)?);
+        let rows = bins.rows_of(&table.values(group)?);
         for (candidate, row) in table
             .candidates(group)?
             .iter()
             .zip(rows.chunks(layout.width()))
         {
             write!(output, "{}", if candidate.is_known() { "+1" } else { "-1" })?;
+            let row = if candidate.is_shortlisted() {
+                row
+            } else {
+                &row[..cheap]
+            };
             layout
                 .features_of(row)
                 .try_for_each(|feature| write!(output, " {}:1", feature + 1))?;

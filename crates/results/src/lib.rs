@@ -45,11 +45,13 @@ mod writing;
 
 pub use catalogue::{FORMAT as CATALOGUE_FORMAT, first_rows};
 pub use documents::write_documents;
-pub use explain::{Absence, Evidence, Explanation, Reason, Scoring, explain};
+pub use explain::{Absence, Evidence, Explanation, Reason, Scoring, ScoringModel, explain};
 pub use families::{decisions_by_row, judgements_by_row, verdicts_by_row};
 pub use features::{write_libsvm, write_statistics};
 pub use known_concept::KnownConcepts;
-pub use list::{Dossier, Entry, Filter, Heading, List, Meaning, Neighbour, TermRequest, Unlisted};
+pub use list::{
+    Dossier, Entry, Filter, Heading, List, Meaning, Neighbour, Selected, TermRequest, Unlisted,
+};
 pub use medphrase_index::STATISTICS;
 pub use medphrase_link::{Queue, Relation};
 pub use other_spellings::rows_spelt_otherwise;

@@ -97,6 +97,11 @@ impl<'a> Products<'a> {
         Ok(Index::open(&self.main_file(Stage::Index)?)?)
     }
 
+    /// The same for a few questions. See [`Index::open_lazily`].
+    pub(crate) fn lazy_index(&self) -> Result<Index> {
+        Ok(Index::open_lazily(&self.main_file(Stage::Index)?)?)
+    }
+
     /// The rows of the index that are candidates.
     pub fn selection(&self) -> Result<Selection> {
         // The first release chose them in `tag`.

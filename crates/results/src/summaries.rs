@@ -266,6 +266,9 @@ pub fn add_figures_of_select(tag: &mut Value, select: &Value) {
 pub struct FeaturesSummary {
     /// The columns of the table.
     pub columns: u64,
+    /// The candidates that are not shortlisted, and so have only the cheap columns.
+    #[serde(default)]
+    pub ruled_out: u64,
 }
 
 impl Summary for FeaturesSummary {
@@ -274,7 +277,15 @@ impl Summary for FeaturesSummary {
 
 impl Display for FeaturesSummary {
     fn fmt(&self, line: &mut Formatter) -> fmt::Result {
-        write!(line, "{} of evidence", counted(self.columns, "column"))
+        write!(line, "{} of evidence", counted(self.columns, "column"))?;
+        if self.ruled_out > 0 {
+            write!(
+                line,
+                "; the cheap ones ruled out {}",
+                counted(self.ruled_out, "candidate")
+            )?;
+        }
+        Ok(())
     }
 }
 

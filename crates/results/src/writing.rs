@@ -95,6 +95,26 @@ pub fn write_list(
     })
 }
 
+/// Appends a tab and a number with four decimals. `format!` takes five times as long, which was most of a row's time.
+fn push_decimal(line: &mut String, number: f64) {
+    const ONE: u64 = 10_000;
+    let scaled = (number.abs() * ONE as f64).round_ties_even() as u64;
+    let sign = if number.is_sign_negative() {
+        "\t-"
+    } else {
+        "\t"
+    };
+    let mut whole = itoa::Buffer::new();
+    let mut decimals = itoa::Buffer::new();
+    // The 1 in front keeps the zeros that follow it.
+    line.extend([
+        sign,
+        whole.format(scaled / ONE),
+        ".",
+        &decimals.format(ONE + scaled % ONE)[1..],
+    ]);
+}
+
 #[derive(Clone, Copy, Default)]
 struct RowCounts {
     listed: u64,
@@ -147,6 +167,7 @@ impl BucketedRows {
         let lines = Spill::new(cuts.len() + 1, inputs.budget.divided_by(4))?;
         let add_group = |group| -> Result<RowCounts> {
             let mut lines = lines.writer();
+            let mut line = String::new();
             let mut record = Vec::new();
             let mut counts = RowCounts::default();
             let candidates = table.candidates(group)?;
@@ -164,10 +185,14 @@ impl BucketedRows {
                     description.split_at(description.find('\t').unwrap_or(description.len()));
                 let tally = index.row(candidate.row).tally;
                 let score = ranking.score(margin);
-                let mut line = format!(
-                    "{phrase}\t{score:.4}\t{}\t{}\t{margin:.4}{details}",
-                    tally.occurrences, tally.documents
-                );
+                line.clear();
+                line.push_str(phrase);
+                push_decimal(&mut line, score);
+                for count in [tally.occurrences, tally.documents] {
+                    line.extend(["\t", itoa::Buffer::new().format(count)]);
+                }
+                push_decimal(&mut line, margin.into());
+                line.push_str(details);
                 if has_proposals {
                     line.extend(["\t", &proposals.cells(candidate.row, index)?]);
                 }
@@ -211,12 +236,27 @@ impl BucketedRows {
             sorted.par_sort_unstable_by_key(|&(key, _)| key);
             for ((key, line), (rank, row)) in sorted.into_iter().zip(&mut places) {
                 *row = key as u32;
-                write!(file, "{rank}\t")
+                file.write_all(itoa::Buffer::new().format(rank).as_bytes())
+                    .and_then(|()| file.write_all(b"\t"))
                     .and_then(|()| file.write_all(line))
                     .and_then(|()| file.write_all(b"\n"))
                     .trying_to("write", shown)?;
             }
         }
         Ok(file.flush().trying_to("write", shown)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn decimals_are_those_of_the_standard_library() {
+        let margins = (-40_000..40_000).map(|step| f64::from(step as f32 / 4096.0));
+        let scores = (0..=10_000).map(|step| f64::from(step) / 10_000.0);
+        for number in margins.chain(scores).chain([-0.0, -1e-9]) {
+            let mut line = String::new();
+            super::push_decimal(&mut line, number);
+            assert_eq!(line, format!("\t{number:.4}"));
+        }
     }
 }

@@ -184,6 +184,8 @@ impl Printer {
     fn push_cell(&self, lines: &mut String, column: &Column, value: f32) {
         let bits = value.to_bits();
         match &column.kind {
+            // A dear column of a row that is not shortlisted.
+            _ if value.is_nan() => {}
             Kind::Category(tags) => lines.push_str(
                 &tags
                     .get(value as usize)

@@ -24,14 +24,21 @@ impl Bits {
 
 impl FromIterator<u32> for Bits {
     fn from_iter<I: IntoIterator<Item = u32>>(numbers: I) -> Self {
-        let mut bits = Vec::new();
+        let mut bits = Self::default();
+        bits.extend(numbers);
+        bits
+    }
+}
+
+impl Extend<u32> for Bits {
+    fn extend<I: IntoIterator<Item = u32>>(&mut self, numbers: I) {
+        let bits = &mut self.0;
         for number in numbers {
             if bits.len() <= number as usize / WORD_BITS as usize {
                 bits.resize(number as usize / WORD_BITS as usize + 1, 0);
             }
             bits[number as usize / WORD_BITS as usize] |= 1 << (number % WORD_BITS);
         }
-        Self(bits)
     }
 }
 

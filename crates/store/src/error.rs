@@ -25,6 +25,10 @@ pub enum Error {
         found: u32,
         expected: u32,
     },
+    #[error(
+        "{found} phrases occur often enough to be indexed, and an index holds {most} at most; raise --min-count"
+    )]
+    TooManyRows { found: u64, most: u32 },
 }
 
 /// A result whose error is a storage [`Error`].

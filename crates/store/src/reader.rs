@@ -132,14 +132,29 @@ impl Stored {
 
     /// A compressed section, decompressed.
     pub fn unpack<T: Pod>(&self, name: &str) -> Result<Vec<T>> {
-        let packed = self.array::<u8>(name)?;
-        let Ok(Some(size)) = zstd::zstd_safe::get_frame_content_size(&packed) else {
+        self.decompress(name, &self.array(name)?)
+    }
+
+    /// One of the pieces that [`Writer::pack_each`](crate::Writer::pack_each) added.
+    pub fn unpack_one(&self, name: &str, number: usize) -> Result<Vec<u8>> {
+        let starts = self.array::<u64>(&format!("{name}/starts"))?;
+        let span = starts[number] as usize..starts[number + 1] as usize;
+        self.decompress(name, &self.array(name)?[span])
+    }
+
+    fn decompress<T: Pod>(&self, name: &str, packed: &[u8]) -> Result<Vec<T>> {
+        let Ok(Some(size)) = zstd::zstd_safe::get_frame_content_size(packed) else {
             return Err(self.damaged(format_args!("section {name} is not compressed")));
         };
         let mut values = bytemuck::zeroed_vec::<T>(size as usize / size_of::<T>());
-        zstd::bulk::decompress_to_buffer(&packed, bytemuck::cast_slice_mut(&mut values))
+        zstd::bulk::decompress_to_buffer(packed, bytemuck::cast_slice_mut(&mut values))
             .map_err(|fault| self.damaged(fault))?;
         Ok(values)
+    }
+
+    /// A compressed section of JSON.
+    pub fn unpack_json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        serde_json::from_slice(&self.unpack(name)?).map_err(|fault| self.damaged(fault))
     }
 
     /// A compressed section of text.

@@ -20,7 +20,7 @@ const WRITER_BYTES: usize = 4 << 20;
 const LARGEST_BUFFER: usize = 16 << 10;
 /// A bucket is stored in pieces of about one size, so that their number follows the bytes and not
 /// the writers.
-const SMALLEST_PIECE: usize = 4 << 10;
+const SMALLEST_PIECE: usize = 256;
 const LARGEST_PIECE: usize = 256 << 10;
 
 /// Buckets of records that many threads fill and that are then taken one at a time: the first half
@@ -37,24 +37,16 @@ pub struct Spill {
     folder: PathBuf,
 }
 
+/// Where a piece is in the file, and how long it is. A length of 0 stands for no piece.
+type Place = [u64; 2];
+
 #[derive(Default)]
 struct Bucket {
-    full: Vec<Piece>,
+    held: Vec<Vec<u8>>,
+    /// Each piece in the file ends with the place of the one before it, so memory holds only that of the last.
+    last_spilled: Place,
     open: Vec<u8>,
-}
-
-enum Piece {
-    Held(Vec<u8>),
-    Spilled { offset: u64, length: usize },
-}
-
-impl Piece {
-    fn length(&self) -> usize {
-        match self {
-            Self::Held(bytes) => bytes.len(),
-            Self::Spilled { length, .. } => *length,
-        }
-    }
+    bytes: usize,
 }
 
 impl Spill {
@@ -74,6 +66,7 @@ impl Spill {
     /// A buffer through which one thread adds records.
     pub fn writer(&self) -> SpillWriter<'_> {
         let capacity = (WRITER_BYTES / self.buckets.len().max(1)).min(LARGEST_BUFFER);
+        let capacity = capacity.min(self.piece_bytes - size_of::<Place>());
         SpillWriter {
             spill: self,
             capacity,
@@ -85,62 +78,68 @@ impl Spill {
         if bytes.is_empty() {
             return Ok(());
         }
-        let Bucket { full, open } = &mut *self.buckets[bucket]
+        let bucket = &mut *self.buckets[bucket]
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        if open.len() + bytes.len() > self.piece_bytes && !open.is_empty() {
-            full.push(self.close(open)?);
+        let with_place = bucket.open.len() + bytes.len() + size_of::<Place>();
+        if with_place > self.piece_bytes && !bucket.open.is_empty() {
+            self.close_piece(bucket)?;
         }
+        let open = &mut bucket.open;
         open.reserve_exact(self.piece_bytes.saturating_sub(open.len()));
         open.extend_from_slice(bytes);
+        bucket.bytes += bytes.len();
         Ok(())
     }
 
-    /// Empties `open` into a piece, which stays in memory while there is room.
-    fn close(&self, open: &mut Vec<u8>) -> Result<Piece> {
+    /// Empties a bucket's open piece into one that stays in memory while there is room.
+    fn close_piece(&self, bucket: &mut Bucket) -> Result<()> {
+        let open = &mut bucket.open;
+        let take_room = |room: usize| room.checked_sub(open.capacity());
         if self
             .free_bytes
-            .fetch_update(Relaxed, Relaxed, |room| room.checked_sub(open.capacity()))
+            .fetch_update(Relaxed, Relaxed, take_room)
             .is_ok()
         {
-            return Ok(Piece::Held(std::mem::take(open)));
+            bucket.held.push(std::mem::take(open));
+            return Ok(());
         }
+        let length = open.len() as u64;
+        open.extend_from_slice(bytemuck::bytes_of(&bucket.last_spilled));
         let offset = self.file_length.fetch_add(open.len() as u64, Relaxed);
-        let length = open.len();
         self.file
             .write_all_at(open, offset)
             .trying_to("write in", &self.folder)?;
         open.clear();
-        Ok(Piece::Spilled { offset, length })
+        bucket.last_spilled = [offset, length];
+        Ok(())
     }
 
     /// Empties a bucket. Each record is whole, but their order depends on the threads: sort them.
     pub fn take<T: Pod>(&self, bucket: usize) -> Result<Vec<T>> {
-        let Bucket {
-            full: mut pieces,
-            open,
-        } = std::mem::take(
+        let bucket = std::mem::take(
             &mut *self.buckets[bucket]
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner),
         );
-        pieces.push(Piece::Held(open));
-        let mut records =
-            bytemuck::zeroed_vec(pieces.iter().map(Piece::length).sum::<usize>() / size_of::<T>());
+        let mut records = bytemuck::zeroed_vec(bucket.bytes / size_of::<T>());
         let mut rest: &mut [u8] = bytemuck::cast_slice_mut(&mut records);
-        for piece in pieces {
-            let (place, after) = rest.split_at_mut(piece.length());
+        for piece in bucket.held.into_iter().chain([bucket.open]) {
+            let (target, after) = rest.split_at_mut(piece.len());
+            target.copy_from_slice(&piece);
             rest = after;
-            match piece {
-                Piece::Held(bytes) => place.copy_from_slice(&bytes),
-                Piece::Spilled { offset, .. } => {
-                    self.file
-                        .read_exact_at(place, offset)
-                        .trying_to("read from", &self.folder)?;
-                    #[cfg(target_os = "linux")]
-                    self.release(offset, place.len());
-                }
-            }
+        }
+        let mut place = bucket.last_spilled;
+        while place[1] > 0 {
+            let [offset, length] = place;
+            let (target, after) = rest.split_at_mut(length as usize);
+            rest = after;
+            let read = |target: &mut [u8], offset| self.file.read_exact_at(target, offset);
+            read(target, offset)
+                .and_then(|()| read(bytemuck::bytes_of_mut(&mut place), offset + length))
+                .trying_to("read from", &self.folder)?;
+            #[cfg(target_os = "linux")]
+            self.release(offset, length as usize + size_of::<Place>());
         }
         Ok(records)
     }

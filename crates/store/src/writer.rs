@@ -89,6 +89,33 @@ impl Writer {
         self.put(name, &packed.trying_to("compress", &self.path)?)
     }
 
+    /// Adds a value as compressed JSON, for [`Stored::unpack_json`](crate::Stored::unpack_json).
+    pub fn pack_json(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.pack(
+            name,
+            &serde_json::to_vec(value).trying_to("write", &self.path)?,
+        )
+    }
+
+    /// Adds pieces that are compressed one by one, for [`Stored::unpack_one`](crate::Stored::unpack_one). They take
+    /// two entries of the table of contents, however many they are.
+    pub fn pack_each<'a>(&self, name: &str, pieces: impl Iterator<Item = &'a [u8]>) -> Result<()> {
+        let mut compressor =
+            zstd::bulk::Compressor::new(ZSTD_LEVEL).trying_to("compress", &self.path)?;
+        let mut packed = Vec::new();
+        let mut starts = vec![0];
+        for piece in pieces {
+            packed.extend(
+                compressor
+                    .compress(piece)
+                    .trying_to("compress", &self.path)?,
+            );
+            starts.push(packed.len() as u64);
+        }
+        self.put(name, &packed)?;
+        self.put(&format!("{name}/starts"), &starts)
+    }
+
     /// Adds a section too large to hold: `produce` passes its pieces to the function that it is
     /// given. Other threads' sections wait meanwhile.
     pub fn stream<T>(

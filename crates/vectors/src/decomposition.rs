@@ -1,4 +1,4 @@
-//! Turns the counts of words' neighbours, which the neighbour log collects, into one short vector
+//! Turns the counts of words' neighbours, which the scan samples, into one short vector
 //! for each word.
 
 use fearless_simd::{Level, dispatch};

@@ -1,7 +1,7 @@
 //! Word vectors from the corpus itself: the positive mutual information of words and their
 //! neighbours, reduced by a truncated singular value decomposition (Levy and Goldberg, 2014).
 //!
-//! A [`NeighbourLog`] samples the neighbours during a scan of the corpus, and then becomes
+//! A scan of the corpus samples [`NeighbourPairs`], which are added up and become
 //! [`WordVectors`]. Words with the same neighbours get vectors that point the same way:
 //!
 //! ```
@@ -24,5 +24,7 @@ mod neighbours;
 mod vector;
 
 pub use decomposition::{CONTEXTS, vectors_from_counts};
-pub use neighbours::{NeighbourCounts, NeighbourLog, NeighbourWriter};
+pub use neighbours::{
+    NeighbourCounts, NeighbourMatrix, NeighbourPairs, NeighbourSampler, WordSampling,
+};
 pub use vector::{DIMENSIONS, VECTOR_LENGTH, Vector, WordVectors, similarity};

@@ -4,12 +4,12 @@
 
 use medphrase_candidates::{Sentence, mix};
 use medphrase_index::Index;
-use medphrase_store::{Budget, Result, Spill, SpillWriter};
+use medphrase_store::{Array, Result, Stored, Writer};
 use medphrase_text::{Role, Word};
 use rayon::prelude::*;
 
 use crate::decomposition::{CONTEXTS, Sparse, vectors_from_counts};
-use crate::vector::WordVectors;
+use crate::vector::{NUMBERS, WordVectors};
 
 /// Only this many of the commonest words get vectors.
 const MOST_WORDS: usize = 150_000;
@@ -23,33 +23,43 @@ const WINDOW: usize = 5;
 const LEFT: u64 = 1;
 const RIGHT: u64 = 2;
 const NEAR: u64 = 3;
-/// Pairs are spilled in buckets of this many words, so that a word and a context fit 32 bits.
+/// Pairs are kept in buckets of this many words, so that a word and a context fit 32 bits.
 const WORDS_PER_BUCKET: u32 = 4096;
-/// The pairs that wait in memory may take one part in this many of the budget.
-const BUDGET_PARTS: usize = 16;
+const BUCKETS: usize = MOST_WORDS.div_ceil(WORDS_PER_BUCKET as usize);
 const NO_VECTOR: u32 = u32::MAX;
+const COUNTS: &str = "neighbour counts";
+const STARTS: &str = "neighbour starts";
 
-/// The neighbours of words, while the corpus is scanned.
-pub struct NeighbourLog {
-    /// By word id: its number among the words with vectors, and the chance, out of 2³², that an
-    /// occurrence is sampled.
-    words: Vec<(u32, u32)>,
+/// How the neighbours of one word are sampled.
+#[derive(Clone, Copy)]
+pub struct WordSampling {
+    /// Its number among the words with vectors.
+    number: u32,
+    /// The chance, out of 2³², that an occurrence is sampled.
+    chance: u32,
+}
+
+const NOT_SAMPLED: WordSampling = WordSampling {
+    number: NO_VECTOR,
+    chance: 0,
+};
+
+/// Says which words get vectors, and how densely each is sampled.
+pub struct NeighbourSampler {
+    /// By word id.
+    words: Vec<WordSampling>,
     chosen: u32,
-    pairs: Spill,
 }
 
-/// One thread's way of adding to a [`NeighbourLog`].
-pub struct NeighbourWriter<'a> {
-    words: &'a [(u32, u32)],
-    pairs: SpillWriter<'a>,
-}
+/// The sampled pairs of a word and a context in a part of the corpus, by bucket.
+pub struct NeighbourPairs([Vec<u32>; BUCKETS]);
 
-impl NeighbourLog {
-    /// Chooses the words that get vectors, and how densely each is sampled.
-    pub fn new(index: &Index, budget: Budget) -> Result<Self> {
+impl NeighbourSampler {
+    /// Chooses the commonest words of an index.
+    pub fn new(index: &Index) -> Self {
         let count = |word: u32| index.word_counts(word).tally.occurrences as u64;
         let mut commonest: Vec<u32> = (0..index.vocabulary() as u32).collect();
-        commonest.sort_by_key(|&word| std::cmp::Reverse(count(word)));
+        commonest.sort_by_cached_key(|&word| std::cmp::Reverse(count(word)));
         commonest.truncate(MOST_WORDS);
         let fits = |cap: &u64| {
             commonest
@@ -63,48 +73,37 @@ impl NeighbourLog {
             .take_while(fits)
             .last()
             .unwrap_or(1 << CAP_EXPONENTS.start());
-        let mut words = vec![(NO_VECTOR, 0); index.vocabulary()];
+        let mut words = vec![NOT_SAMPLED; index.vocabulary()];
         for (number, &word) in (0..).zip(&commonest) {
-            words[word as usize] = (
-                number,
-                (u64::from(u32::MAX) * cap / count(word).max(cap)) as u32,
-            );
+            let chance = (u64::from(u32::MAX) * cap / count(word).max(cap)) as u32;
+            words[word as usize] = WordSampling { number, chance };
         }
-        let chosen = commonest.len() as u32;
-        Ok(Self {
+        Self {
             words,
-            chosen,
-            pairs: Spill::new(
-                chosen.div_ceil(WORDS_PER_BUCKET) as usize,
-                budget.divided_by(BUDGET_PARTS),
-            )?,
-        })
-    }
-
-    /// Brings what is kept of a word into the cache.
-    #[inline]
-    pub fn peek(&self, id: u32) -> u32 {
-        self.words[id as usize].0
-    }
-
-    /// A writer for one thread.
-    pub fn writer(&self) -> NeighbourWriter<'_> {
-        NeighbourWriter {
-            words: &self.words,
-            pairs: self.pairs.writer(),
+            chosen: commonest.len() as u32,
         }
     }
 
-    /// Adds up the neighbours, once every writer has finished.
-    pub fn into_counts(self) -> Result<NeighbourCounts> {
+    /// That of the word with this id in the index, or of one that the index lacks.
+    #[inline]
+    pub fn sampling(&self, id: Option<u32>) -> WordSampling {
+        id.map_or(NOT_SAMPLED, |id| self.words[id as usize])
+    }
+
+    /// Adds up the pairs that `pairs_of` finds for each bucket, and adds the counts to a stored file.
+    pub fn write_counts(
+        self,
+        pairs_of: impl Fn(usize) -> Result<Vec<Array<u32>>> + Sync,
+        writer: &Writer,
+    ) -> Result<NeighbourMatrix> {
         let bucket = |bucket: u32| {
-            let mut pairs = self.pairs.take::<u32>(bucket as usize)?;
+            let mut pairs = Vec::new();
+            for some in pairs_of(bucket as usize)? {
+                pairs.extend_from_slice(&some);
+            }
             pairs.sort_unstable();
-            let mut rows = vec![
-                Vec::new();
-                WORDS_PER_BUCKET.min(self.chosen - bucket * WORDS_PER_BUCKET)
-                    as usize
-            ];
+            let words = WORDS_PER_BUCKET.min(self.chosen - bucket * WORDS_PER_BUCKET);
+            let mut rows = vec![Vec::new(); words as usize];
             for same in pairs.chunk_by(|a, b| a == b) {
                 rows[same[0] as usize / CONTEXTS]
                     .push((same[0] % CONTEXTS as u32, same.len() as f32));
@@ -118,28 +117,31 @@ impl NeighbourLog {
             .collect::<Result<_>>()?;
         let rows: Vec<Sparse> = buckets.into_iter().flatten().collect();
 
-        Ok(NeighbourCounts {
-            numbers: self.words.iter().map(|&(number, _)| number).collect(),
+        let mut counts = Vec::new();
+        let mut starts = vec![0];
+        for row in &rows {
+            counts.extend(
+                row.iter()
+                    .map(|&(context, count)| [context as u16, count as u16]),
+            );
+            starts.push(counts.len() as u32);
+        }
+        writer.put(COUNTS, &counts)?;
+        writer.put(STARTS, &starts)?;
+        Ok(NeighbourMatrix {
+            numbers: self.words.iter().map(|word| word.number).collect(),
             rows,
         })
     }
 }
 
-/// How often each of the commonest words was seen with each context.
-pub struct NeighbourCounts {
-    /// By word id, the position of its row, or a number beyond the last.
+/// The counts of neighbours, in the form from which the vectors are made.
+pub struct NeighbourMatrix {
     numbers: Vec<u32>,
     rows: Vec<Sparse>,
 }
 
-impl NeighbourCounts {
-    /// The contexts of a word, each below [`CONTEXTS`] and with its count.
-    pub fn of(&self, word: u32) -> &[(u32, f32)] {
-        self.rows
-            .get(self.numbers[word as usize] as usize)
-            .map_or(&[], Vec::as_slice)
-    }
-
+impl NeighbourMatrix {
     /// Reduces each word's counts to a vector.
     pub fn into_vectors(self) -> WordVectors {
         WordVectors {
@@ -149,21 +151,53 @@ impl NeighbourCounts {
     }
 }
 
-impl NeighbourWriter<'_> {
+/// How often each of the commonest words was seen with each context.
+pub struct NeighbourCounts {
+    /// By word id, the position of its row, or a number beyond the last.
+    numbers: Array<u32>,
+    starts: Array<u32>,
+    counts: Array<[u16; 2]>,
+}
+
+impl NeighbourCounts {
+    /// Reads them from a file that has both the counts and the vectors.
+    pub fn read(stored: &Stored) -> Result<Self> {
+        Ok(Self {
+            numbers: stored.array(NUMBERS)?,
+            starts: stored.array(STARTS)?,
+            counts: stored.array(COUNTS)?,
+        })
+    }
+
+    /// The contexts of a word, each below [`CONTEXTS`] and with its count.
+    pub fn of(&self, word: u32) -> &[[u16; 2]] {
+        match self.starts.get(self.numbers[word as usize] as usize..) {
+            Some(&[start, end, ..]) => &self.counts[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+}
+
+impl Default for NeighbourPairs {
+    fn default() -> Self {
+        Self([const { Vec::new() }; BUCKETS])
+    }
+}
+
+impl NeighbourPairs {
     /// Samples the word at `place`: the word on each side of it, and the nearest other content
     /// words.
     #[inline]
     pub fn offer(
         &mut self,
-        id: u32,
+        WordSampling { number, chance }: WordSampling,
         sentence: &Sentence,
         place: usize,
         hash: impl Fn(&Word) -> u32,
-    ) -> Result<()> {
-        let (number, chance) = self.words[id as usize];
+    ) {
         let words = sentence.words;
         if number == NO_VECTOR || mix(sentence.priority ^ place as u64) as u32 > chance {
-            return Ok(());
+            return;
         }
         let before = words[..place].iter().rev();
         let after = words[place + 1..].iter();
@@ -191,14 +225,18 @@ impl NeighbourWriter<'_> {
         for (neighbour, side) in contexts {
             let context = mix(u64::from(neighbour) << 2 | side) as u32 % CONTEXTS as u32;
             let pair = number % WORDS_PER_BUCKET * CONTEXTS as u32 + context;
-            self.pairs
-                .push((number / WORDS_PER_BUCKET) as usize, &pair.to_le_bytes())?;
+            self.0[(number / WORDS_PER_BUCKET) as usize].push(pair);
         }
-        Ok(())
     }
 
-    /// Hands what is still buffered to the log.
-    pub fn finish(self) -> Result<()> {
-        self.pairs.finish()
+    /// Adds them to a stored file.
+    pub fn write(&self, writer: &Writer) -> Result<()> {
+        let mut buckets = self.0.iter().enumerate();
+        buckets.try_for_each(|(bucket, pairs)| writer.put(&format!("{bucket}/neighbours"), pairs))
+    }
+
+    /// Reads one bucket of what [`write`](Self::write) added.
+    pub fn read(stored: &Stored, bucket: usize) -> Result<Array<u32>> {
+        stored.array(&format!("{bucket}/neighbours"))
     }
 }

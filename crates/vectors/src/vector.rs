@@ -2,6 +2,9 @@
 
 use medphrase_store::{Result, Stored, Writer};
 
+/// The section that says, by word id, where each vector is.
+pub(crate) const NUMBERS: &str = "word vector numbers";
+
 /// How many numbers a vector has.
 pub const DIMENSIONS: usize = 64;
 
@@ -21,14 +24,14 @@ pub struct WordVectors {
 impl WordVectors {
     /// Adds them to a stored file.
     pub fn write(&self, writer: &Writer) -> Result<()> {
-        writer.put("word vector numbers", &self.numbers)?;
+        writer.put(NUMBERS, &self.numbers)?;
         writer.put("word vectors", &self.vectors)
     }
 
     /// Reads what [`write`](Self::write) added.
     pub fn read(stored: &Stored) -> Result<Self> {
         Ok(Self {
-            numbers: stored.array("word vector numbers")?.to_vec(),
+            numbers: stored.array(NUMBERS)?.to_vec(),
             vectors: stored.array("word vectors")?.to_vec(),
         })
     }

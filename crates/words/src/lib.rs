@@ -32,4 +32,4 @@ mod scores;
 
 pub use examples::{Example, Examples};
 pub use letters::scores_by_letters;
-pub use scores::{ByContext, WordScore, WordScores};
+pub use scores::{WordScore, WordScores};

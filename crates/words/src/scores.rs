@@ -1,5 +1,4 @@
-//! Gathers all the scores of each word. They are made in two steps, since the counts of neighbours are too large to keep
-//! once the vectors are made of them.
+//! Gathers all the scores of each word.
 
 use medphrase_index::Index;
 use medphrase_patterns::KnownPatterns;
@@ -26,39 +25,30 @@ pub struct WordScore {
     pub commoner_twin: f32,
 }
 
-/// The first step: each word's score by the words around it.
-pub struct ByContext(Vec<f32>);
-
-impl ByContext {
-    /// Learns which neighbours the known terms have.
-    pub fn new(examples: &Examples, neighbours: &NeighbourCounts) -> Self {
-        Self(out_of_fold_scores(
-            &examples.0,
-            examples.0.len(),
-            CONTEXTS,
-            |word, row| {
-                // The roots of the fractions give every word a row of length 1, however common it is.
-                let contexts = neighbours.of(word);
-                let total: f32 = contexts.iter().map(|(_, count)| count).sum();
-                row.extend(
-                    contexts
-                        .iter()
-                        .map(|&(context, count)| (context, (count / total).sqrt())),
-                );
-            },
-        ))
-    }
+/// Each word's score by the words around it, from the neighbours that the known terms have.
+fn scores_by_context(examples: &[Example], neighbours: &NeighbourCounts) -> Vec<f32> {
+    out_of_fold_scores(examples, examples.len(), CONTEXTS, |word, row| {
+        // The roots of the fractions give every word a row of length 1, however common it is.
+        let contexts = neighbours.of(word).iter();
+        let total = contexts
+            .clone()
+            .map(|&[_, count]| u32::from(count))
+            .sum::<u32>() as f32;
+        let feature =
+            |&[context, count]: &[u16; 2]| (context.into(), (f32::from(count) / total).sqrt());
+        row.extend(contexts.map(feature));
+    })
 }
 
 /// The scores of every word of an index.
 pub struct WordScores(Vec<WordScore>);
 
 impl WordScores {
-    /// Adds the other scores to the first.
+    /// Scores every word.
     pub fn new(
         index: &Index,
         examples: &Examples,
-        by_context: ByContext,
+        neighbours: &NeighbourCounts,
         vectors: &WordVectors,
         known: &KnownPatterns,
     ) -> Self {
@@ -73,14 +63,19 @@ impl WordScores {
             });
             by_letters(&Vec::from_iter(relabelled))
         };
-        let ((of_term, of_lexicon), twins) = rayon::join(
+        let ((of_term, of_lexicon), (by_context, twins)) = rayon::join(
             || rayon::join(|| by_letters(examples), by_letters_of_lexicon),
-            || commoner_twins(index),
+            || {
+                rayon::join(
+                    || scores_by_context(examples, neighbours),
+                    || commoner_twins(index),
+                )
+            },
         );
         let mut scores = Vec::from_iter((0..index.vocabulary()).map(|word| WordScore {
             letters_of_term: of_term[word],
             letters_of_lexicon: of_lexicon[word],
-            context_of_term: by_context.0[word],
+            context_of_term: by_context[word],
             near_terms: 0.0,
             commoner_twin: twins[word],
         }));

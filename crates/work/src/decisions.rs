@@ -124,7 +124,8 @@ fn warn_of_empty_start(
     }
 }
 
-pub(crate) fn digest(decisions: &CurrentDecisions) -> DecisionsDigest {
+/// What a snapshot keeps of some decisions.
+pub fn digest(decisions: &CurrentDecisions) -> DecisionsDigest {
     let verdicts = decisions
         .iter()
         .flat_map(|(key, decision)| [key, decision.verdict.name()]);

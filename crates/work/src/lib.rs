@@ -40,7 +40,7 @@ mod space;
 mod stage;
 mod start;
 
-pub use decisions::decisions_in_force;
+pub use decisions::{decisions_in_force, digest as digest_of_decisions};
 pub use error::{Error, REMEDY_FOR_DAMAGE, Result, SettingsError};
 pub use folder::{Verification, WorkFolder, commit_and_sweep, names, verify, written_checksum};
 pub use input_file::{InputFile, Stamp};

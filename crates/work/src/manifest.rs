@@ -92,7 +92,7 @@ pub struct Snapshot {
 }
 
 /// What a snapshot keeps of the decisions. Notes, names and times change no result, and are left out.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "StoredDigest", into = "StoredDigest")]
 pub struct DecisionsDigest {
     /// The hash of each judged phrase with its verdict.

@@ -7,7 +7,11 @@ use medphrase_text::WordRule;
 use super::pieces::{self, PieceSet};
 use super::words::{Parting, Vocabulary};
 use crate::aliases::Aliases;
+use crate::locator::Locator;
 use crate::row_set::{GroupFlags, GroupSet, RowSet, rows_of_group};
+
+/// More words than this are in nearly every row group, and are not worth looking up.
+const MOST_LOCATED: usize = 2000;
 
 /// A search, looked up in the vocabulary of one index.
 pub struct Search<'a> {
@@ -74,12 +78,24 @@ impl<'a> Search<'a> {
     }
 
     /// Keeps the rows that it finds.
-    pub fn narrow(&self, rows: &mut RowSet) -> Result<()> {
+    pub fn narrow(&self, rows: &mut RowSet, locator: Locator) -> Result<()> {
+        let clues = Vec::from_iter(
+            (0..)
+                .zip(&self.is_clue)
+                .filter_map(|(word, &is)| is.then_some(word)),
+        );
+        let located = (clues.len() <= MOST_LOCATED)
+            .then(|| locator.groups_with(&Vec::from_iter(clues.chunks(1))));
+        let located = located.transpose()?;
         let clue_is_enough = self.all == 1 && self.partings.is_empty();
         rows.narrow(|group, left| {
             let range = rows_of_group(group);
             let mut passing = GroupSet::EMPTY;
-            for slice in self.index.slices(range.clone()) {
+            let has_clue = located.as_ref().is_none_or(|groups| groups[group]);
+            for slice in self
+                .index
+                .slices(if has_clue { range.clone() } else { 0..0 })
+            {
                 let mut likely = self.with_clues(&slice);
                 if clue_is_enough {
                     passing.unite(&likely);
@@ -110,7 +126,7 @@ impl<'a> Search<'a> {
     /// times as slow, since the processor cannot predict where it ends.
     fn with_clues(&self, slice: &RowSlice) -> GroupSet {
         let first = slice.starts[0] as usize;
-        let words = &slice.words[first..slice.starts[slice.starts.len() - 1] as usize];
+        let words = slice.own_words();
         let is_clue = self.is_clue.as_slice();
         let mut before = vec![0u8; words.len() + 1];
         let mut count = 0u8;

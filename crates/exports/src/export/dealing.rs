@@ -25,7 +25,7 @@ pub(super) fn chosen_rows(
     }
     let selected = open.select(&export.filter)?;
     Ok(decisions
-        .awaiting(&selected, export.reviewer.as_deref())
+        .awaiting(selected.rows(), export.reviewer.as_deref())
         .take(top)
         .collect())
 }

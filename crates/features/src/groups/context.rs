@@ -1,34 +1,89 @@
-//! The `Context` group: a phrase's counts in the index, what surrounds its sampled occurrences, and
-//! how the corpus uses its first and last word.
+//! The `Context` group: a phrase's counts in the index, what surrounds its sampled occurrences, and how the corpus
+//! uses its first and last word. Some of each are cheap, and tell a noun phrase from a chance run of words.
 
+use medphrase_context::{Extensions, Mark, Summary, TAG_PLACES, WordUse};
 use medphrase_index::{Index, Row, STATISTICS};
 use medphrase_tagger::Coarse;
 
-use crate::context::{Extensions, MARKS, Mark, Occurrence, WordUsage, WordUse};
 use crate::recorder::Recorder;
 use crate::row::ContextRow;
 
-/// Which of the paper's statistics are columns here, by their numbers from 1.
-const KEPT_STATISTICS: [usize; 9] = [1, 2, 3, 6, 7, 8, 9, 10, 11];
+/// Which of the paper's statistics are dear columns here, by their numbers from 1.
+const KEPT_STATISTICS: [usize; 8] = [2, 3, 6, 7, 8, 9, 10, 11];
 /// The connectors after `of`, `the` and `and`.
 const OTHER_CONNECTORS: &[&str] = medphrase_text::CONNECTORS.split_at(3).1;
-/// Years are stored as their distance from this one, which rounding changes less.
-const BASE_YEAR: f32 = 2000.0;
-/// The lowest such distance, which phrases without any year get.
-const EARLIEST_YEAR: f32 = -200.0;
 
-pub(super) fn record(row: &ContextRow, out: &mut impl Recorder) {
-    let sample = row.sample.occurrences;
-    counts(out, row.index, row.ngram);
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cost {
+    Cheap,
+    Dear,
+}
+
+impl Cost {
+    /// Whether a column belongs among those of this cost.
+    #[inline(always)]
+    fn takes(self, is_cheap: bool) -> bool {
+        is_cheap == (self == Self::Cheap)
+    }
+}
+
+pub(super) fn record_cheap(row: &ContextRow, out: &mut impl Recorder) {
+    let tally = row.ngram.tally;
+    let words = row.ngram.words;
+    let occurrences = tally.occurrences as f32;
+    let documents = tally.documents as f32;
+    out.number("f1", STATISTICS[0], occurrences);
+    out.number("documents", "documents that hold it", documents);
+    out.number(
+        "repetition",
+        "occurrences in each document that holds it",
+        occurrences / documents,
+    );
+    out.number("words", "words", words.len() as f32);
+    let inner = words.get(1..words.len() - 1).unwrap_or_default();
+    let holds = |keys: &[&str]| {
+        let is_among = |&word: &u32| {
+            keys.iter()
+                .any(|key| key.as_bytes() == row.index.word_bytes(word))
+        };
+        f32::from(inner.iter().any(is_among))
+    };
+    out.flag("of", "it holds `of`", holds(&["of"]));
+    out.flag("and", "it holds `and`", holds(&["and"]));
+    out.flag(
+        "connector",
+        "it holds another connector",
+        holds(OTHER_CONNECTORS),
+    );
     out.number(
         "keyword",
         "records with it as an author's keyword",
-        row.sample.keywords as f32,
+        row.summary.keywords() as f32,
     );
-    marks(out, sample, row.ngram.tally.documents as f32);
-    tags(out, sample);
-    words(out, row.index, row.usage, row.ngram.words);
-    neighbours(out, &row.extensions);
+    out.number(
+        "fragment",
+        "how surely it is only a piece of one longer phrase",
+        row.summary.extensions.boundness(),
+    );
+    marks(out, row.summary, Cost::Cheap);
+    tags(out, row.summary, Cost::Cheap);
+    end_words(out, row, Cost::Cheap);
+}
+
+pub(super) fn record(row: &ContextRow, out: &mut impl Recorder) {
+    let summary = row.summary;
+    counts(out, row.index, row.ngram);
+    marks(out, summary, Cost::Dear);
+    out.number(
+        "whole documents",
+        "documents in which it is a whole noun phrase",
+        summary.whole_among(row.ngram.tally.documents as f32),
+    );
+    out.number("year", "its mean year, from 2000", summary.year());
+    tags(out, summary, Cost::Dear);
+    end_words(out, row, Cost::Dear);
+    all_words(out, row.index, row.ngram.words);
+    neighbours(out, &summary.extensions);
 }
 
 fn counts(out: &mut impl Recorder, index: &Index, phrase: Row) {
@@ -42,37 +97,8 @@ fn counts(out: &mut impl Recorder, index: &Index, phrase: Row) {
             statistics[number - 1] as f32,
         );
     }
-    let documents = phrase.tally.documents as f32;
-    out.number("documents", "documents that hold it", documents);
-    out.number(
-        "repetition",
-        "occurrences in each document that holds it",
-        occurrences / documents,
-    );
-    out.number("words", "words", words.len() as f32);
-    out.number(
-        "letters",
-        "letters",
-        words
-            .iter()
-            .map(|&word| index.word(word).len())
-            .sum::<usize>() as f32,
-    );
-    let holds = |keys: &[&str]| {
-        f32::from(
-            words[..words.len() - 1]
-                .iter()
-                .skip(1)
-                .any(|&word| keys.contains(&index.word(word))),
-        )
-    };
-    out.flag("of", "it holds `of`", holds(&["of"]));
-    out.flag("and", "it holds `and`", holds(&["and"]));
-    out.flag(
-        "connector",
-        "it holds another connector",
-        holds(OTHER_CONNECTORS),
-    );
+    let letters = words.iter().map(|&word| index.word_bytes(word).len());
+    out.number("letters", "letters", letters.sum::<usize>() as f32);
 
     let count = |part: &[u32]| match part {
         &[word] => Some(index.word_counts(word).tally.occurrences as f32),
@@ -124,102 +150,42 @@ fn counts(out: &mut impl Recorder, index: &Index, phrase: Row) {
     );
 }
 
-fn marks(out: &mut impl Recorder, sample: &[Occurrence], documents: f32) {
-    let mut counts = [0u32; u64::BITS as usize];
-    for occurrence in sample {
-        let mut bits = occurrence.marks();
-        while bits != 0 {
-            counts[bits.trailing_zeros() as usize] += 1;
-            bits &= bits - 1;
+#[inline(always)]
+fn marks(out: &mut impl Recorder, summary: &Summary, cost: Cost) {
+    use Mark::*;
+    // The marks before this one only say which occurrences could show the others.
+    for &mark in &Mark::ALL[Whole as usize..] {
+        let is_cheap = matches!(
+            mark,
+            Whole | Opens | Closes | InnerVerb | CutsLeft | CutsRight | Title | Defined
+        );
+        if cost.takes(is_cheap) {
+            out.share(mark.name(), mark.meaning(), summary.share(mark));
         }
     }
-    let all = sample.len().max(1) as f32;
-    let tagged = counts[Mark::Tagged as usize].max(1) as f32;
-    for (&(needs_tags, name, meaning), count) in MARKS.iter().zip(counts).skip(Mark::Whole as usize)
-    {
-        out.share(
-            name,
-            meaning,
-            count as f32 / if needs_tags { tagged } else { all },
-        );
-    }
-    let mut records = Vec::with_capacity(sample.len());
-    let mut documents_with = |mark| {
-        records.clear();
-        records.extend(
-            sample
-                .iter()
-                .filter(|occurrence| occurrence.has(mark))
-                .map(|occurrence| occurrence.header.record),
-        );
-        records.sort_unstable();
-        records.chunk_by(|a, b| a == b).count() as f32
-    };
-    let whole = documents * documents_with(Mark::Whole) / documents_with(Mark::Tagged).max(1.0);
-    out.number(
-        "whole documents",
-        "documents in which it is a whole noun phrase",
-        whole,
-    );
-    let dated = sample
-        .iter()
-        .map(|occurrence| occurrence.header.year)
-        .filter(|&year| year > 0);
-    let mean_year = dated.clone().map(u64::from).sum::<u64>() as f32 / dated.count().max(1) as f32;
-    out.number(
-        "year",
-        "its mean year, from 2000",
-        (mean_year - BASE_YEAR).max(EARLIEST_YEAR),
-    );
 }
 
-fn tags(out: &mut impl Recorder, sample: &[Occurrence]) {
-    use Coarse::*;
-    let mut counts = [[0u32; Coarse::COUNT + 1]; 4];
-    let mut tagged = 0;
-    for occurrence in sample
-        .iter()
-        .filter(|occurrence| occurrence.has(Mark::Tagged))
-    {
-        counts
-            .iter_mut()
-            .zip(occurrence.tags())
-            .for_each(|(counts, tag)| counts[tag] += 1);
-        tagged += 1;
-    }
-    let outside = [
-        Noun,
-        Adjective,
-        Participle,
-        Verb,
-        Determiner,
-        Preposition,
-        Conjunction,
-        Number,
-        Punctuation,
-    ];
-    let inside = [Noun, Adjective, Participle, Verb, Adverb, Number];
-    let places: [(&str, &str, &[Coarse]); 4] = [
-        ("before", "the word before it", &outside),
-        ("first", "its first word", &inside),
-        ("last", "its last word", &inside),
-        ("after", "the word after it", &outside),
-    ];
-    for ((name, place, classes), counts) in places.into_iter().zip(counts) {
-        for class in classes {
-            let tag = class.name();
-            let share = counts[*class as usize] as f32 / tagged.max(1) as f32;
-            out.share(
-                format_args!("{name} {tag}"),
-                format_args!("{place} is tagged {tag}"),
-                share,
-            );
+#[inline(always)]
+fn tags(out: &mut impl Recorder, summary: &Summary, cost: Cost) {
+    let mut number = 0;
+    for (at, place) in TAG_PLACES.iter().enumerate() {
+        let is_inside = at > 0 && at + 1 < TAG_PLACES.len();
+        for &class in place.tags {
+            if cost.takes(is_inside && matches!(class, Coarse::Noun | Coarse::Adjective)) {
+                let tag = class.name();
+                out.share(
+                    format_args!("{} {tag}", place.name),
+                    format_args!("{} is tagged {tag}", place.meaning),
+                    summary.tag_share(number),
+                );
+            }
+            number += 1;
         }
     }
 }
 
 fn neighbours(out: &mut impl Recorder, extensions: &Extensions) {
-    let share = |count: usize| count as f32 / extensions.sampled;
+    let share = |count: u8| f32::from(count) / extensions.sampled();
     for (name, side) in ["left", "right"].into_iter().zip(extensions.sides) {
         out.share(
             format_args!("{name} extended"),
@@ -242,11 +208,6 @@ fn neighbours(out: &mut impl Recorder, extensions: &Extensions) {
             share(side.new_or_none),
         );
     }
-    out.number(
-        "fragment",
-        "how surely it is only a piece of one longer phrase",
-        extensions.boundness(),
-    );
     out.share(
         "freedom",
         "it stands outside its commonest longer phrase",
@@ -259,7 +220,17 @@ fn neighbours(out: &mut impl Recorder, extensions: &Extensions) {
     );
 }
 
-fn words(out: &mut impl Recorder, index: &Index, usage: &WordUsage, words: &[u32]) {
+fn occurrences(index: &Index, word: u32) -> f32 {
+    index.word_counts(word).tally.occurrences as f32
+}
+
+fn repetition(index: &Index, word: u32) -> f32 {
+    let tally = index.word_counts(word).tally;
+    tally.occurrences as f32 / tally.documents as f32
+}
+
+#[inline(always)]
+fn end_words(out: &mut impl Recorder, row: &ContextRow, cost: Cost) {
     const USES: [(WordUse, &str, &str); 11] = [
         (WordUse::Noun, "noun", "is a noun"),
         (WordUse::Adjective, "adjective", "is an adjective"),
@@ -273,55 +244,54 @@ fn words(out: &mut impl Recorder, index: &Index, usage: &WordUsage, words: &[u32
         (WordUse::BoundLeft, "after hyphen", "follows a hyphen"),
         (WordUse::BoundRight, "before hyphen", "precedes a hyphen"),
     ];
-    let occurrences = |word: u32| index.word_counts(word).tally.occurrences as f32;
-    let repetition = |word: u32| occurrences(word) / index.word_counts(word).tally.documents as f32;
+    let words = row.ngram.words;
     for (end, word) in [("first", words[0]), ("last", words[words.len() - 1])] {
-        let key = index.word(word);
-        out.number(
-            format_args!("{end} word count"),
-            format_args!("occurrences of its {end} word"),
-            occurrences(word),
-        );
-        let meaning = format_args!("occurrences of its {end} word in each document that holds it");
-        out.number(
-            format_args!("{end} word repetition"),
-            meaning,
-            repetition(word),
-        );
-        out.number(
-            format_args!("{end} word letters"),
-            format_args!("letters in its {end} word"),
-            key.len() as f32,
-        );
-        let digits = key.bytes().filter(u8::is_ascii_digit).count() as f32 / key.len() as f32;
-        out.number(
-            format_args!("{end} word digits"),
-            format_args!("the share of digits in its {end} word"),
-            digits,
-        );
-        for (kind, name, meaning) in USES {
-            let meaning = format_args!("throughout the corpus, its {end} word {meaning}");
-            out.share(
-                format_args!("{end} word {name}"),
+        if cost == Cost::Cheap {
+            let meaning = format_args!("occurrences of its {end} word");
+            out.number(
+                format_args!("{end} word count"),
                 meaning,
-                usage.share(word, kind),
+                occurrences(row.index, word),
             );
+            let meaning =
+                format_args!("occurrences of its {end} word in each document that holds it");
+            out.number(
+                format_args!("{end} word repetition"),
+                meaning,
+                repetition(row.index, word),
+            );
+        } else {
+            let key = row.index.word_bytes(word);
+            let letters = key.len() as f32;
+            let meaning = format_args!("letters in its {end} word");
+            out.number(format_args!("{end} word letters"), meaning, letters);
+            let digits = key.iter().filter(|byte| byte.is_ascii_digit()).count() as f32;
+            let meaning = format_args!("the share of digits in its {end} word");
+            out.number(format_args!("{end} word digits"), meaning, digits / letters);
+        }
+        let share = row.usage.shares(word);
+        for (kind, name, meaning) in USES {
+            if cost.takes(matches!(kind, WordUse::Opens | WordUse::Closes)) {
+                let meaning = format_args!("throughout the corpus, its {end} word {meaning}");
+                out.share(format_args!("{end} word {name}"), meaning, share(kind));
+            }
         }
     }
-    let least = |measure: &dyn Fn(u32) -> f32| {
-        words
-            .iter()
-            .map(|&word| measure(word))
-            .fold(f32::MAX, f32::min)
+}
+
+fn all_words(out: &mut impl Recorder, index: &Index, words: &[u32]) {
+    let least = |measure: fn(&Index, u32) -> f32| {
+        let measures = words.iter().map(|&word| measure(index, word));
+        measures.fold(f32::MAX, f32::min)
     };
     out.number(
         "rarest word",
         "occurrences of its rarest word",
-        least(&occurrences),
+        least(occurrences),
     );
     out.number(
         "least repeated word",
         "repetition of its least repeated word",
-        least(&repetition),
+        least(repetition),
     );
 }

@@ -1,12 +1,27 @@
-//! The `Inside` group: counts of the known terms that hold a phrase, or some of its words together.
+//! The `Inside` group: counts of the known terms that hold a phrase, or some of its words together,
+//! and how often it overlaps one in the text.
 
 use medphrase_patterns::{Lookup, NO_MINIMUM, Pattern, Phrase, pair};
 
+use crate::overlaps::Overlap;
 use crate::recorder::Recorder;
 use crate::row::ContextRow;
 
+#[rustfmt::skip]
+const OVERLAPS: [(Overlap, &str, &str); 4] = [
+    (Overlap::Ends, "ends known", "it is the end of a longer known term"),
+    (Overlap::Inside, "inside known", "a known term holds it and goes on"),
+    (Overlap::CrossesLeft, "crosses left", "it starts in the middle of a known term"),
+    (Overlap::CrossesRight, "crosses right", "it ends in the middle of a known term"),
+];
+
 pub(super) fn record(row: &ContextRow, out: &mut impl Recorder) {
     counts(&row.phrase, out);
+    let occurrences = row.ngram.tally.occurrences as f32;
+    for (overlap, name, meaning) in OVERLAPS {
+        let count = row.overlaps.count(row.row, overlap) as f32;
+        out.share(name, meaning, (count / occurrences).min(1.0));
+    }
 }
 
 pub(super) fn counts(phrase: &Phrase<impl Lookup>, out: &mut impl Recorder) {

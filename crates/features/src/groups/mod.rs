@@ -1,5 +1,4 @@
-//! The registry of the groups of evidence. The builder asks it which passes some groups need, and
-//! has it call them for each row.
+//! The registry of the groups of evidence. A builder has it call them for each row.
 //!
 //! To add a group, write a module in this folder with one function, declare it below, and give it a line in the
 //! registry. The group is then part of [`EvidenceGroup::DEFAULT`], and settings can name it. To have its
@@ -10,13 +9,12 @@
 //!     out.number("length", "words in it", row.ngram.words.len() as f32);
 //! }
 //!
-//! Length => length(contexts), "How long it is.";                        // the registry
+//! Length => length(Context), "How long it is.";                        // the registry
 //! ```
 
 mod analogy;
 mod context;
 mod inside;
-mod neighbours;
 mod paper;
 mod rates;
 mod siblings;
@@ -28,9 +26,9 @@ use medphrase_patterns::{PatternTable, Phrase};
 use serde::{Deserialize, Serialize};
 
 use crate::recorder::{NullRecorder, Recorder};
-use crate::row::{Passes, RowInputs};
+use crate::row::RowInputs;
 
-/// Each line gives a variant, its module, and the field of [`RowInputs`] that its `record` takes.
+/// Each line gives a variant, its module, and the variant of [`RowInputs`] that its `record` takes.
 macro_rules! registry {
     ($($(#[$attribute:meta])* $group:ident => $module:ident($input:ident), $doc:literal;)*) => {
         /// A group of columns. A profile chooses the groups that a table has, and a user can leave
@@ -44,35 +42,27 @@ macro_rules! registry {
         /// Every group, in the order of their columns.
         const REGISTERED: &[EvidenceGroup] = &[$(EvidenceGroup::$group),*];
 
-        /// The passes over the corpus that some groups need.
-        pub(crate) fn passes(groups: &[EvidenceGroup]) -> Passes {
-            let mut passes = Passes::default();
-            $(passes.$input |= groups.contains(&EvidenceGroup::$group);)*
-            passes
-        }
-
         fn record_group(group: EvidenceGroup, row: &RowInputs, out: &mut impl Recorder) {
-            match group {
-                $(EvidenceGroup::$group => $module::record(row.$input.as_ref().expect(NO_PASS), out),)*
+            match (group, row) {
+                $((EvidenceGroup::$group, RowInputs::$input(row)) => $module::record(row, out),)*
+                _ => unreachable!("each builder calls only the groups that read its rows"),
             }
         }
     };
 }
 
 registry! {
-    Context => context(contexts), "Counts, and the text in and around the phrase.";
-    Words => words(contexts), "What its words do in known terms.";
-    Inside => inside(contexts), "Known terms that hold it, or its ends.";
-    Siblings => siblings(contexts), "Known terms that differ from it in one word.";
-    Analogy => analogy(contexts), "How like its own that differing word is.";
-    Vectors => vectors(contexts), "The vectors of its first and last word.";
-    Spelling => spelling(contexts), "How like terms of one word its first and last word are.";
-    Neighbours => neighbours(contexts), "Whether known terms have the same words before and after them.";
+    Context => context(Context), "Counts, and the text in and around the phrase.";
+    Words => words(Context), "What its words do in known terms.";
+    Inside => inside(Context), "Known terms that hold it, or its ends.";
+    Siblings => siblings(Context), "Known terms that differ from it in one word.";
+    Analogy => analogy(Context), "How like its own that differing word is.";
+    Vectors => vectors(Context), "The vectors of its first and last word.";
+    #[serde(alias = "neighbours")]
+    Spelling => spelling(Context), "How like terms of one word its first and last word are.";
     #[serde(skip_deserializing)]
-    Paper => paper(sentence), "The paper's eleven statistics, and the tags of one occurrence.";
+    Paper => paper(Sentence), "The paper's eleven statistics, and the tags of one occurrence.";
 }
-
-const NO_PASS: &str = "the builder makes every pass that a group needs";
 
 impl EvidenceGroup {
     /// The groups of the default profile: all but [`Paper`](Self::Paper). Settings can name these.
@@ -93,9 +83,6 @@ impl EvidenceGroup {
     /// The groups of the paper's profile.
     pub const PAPER: [Self; 1] = [Self::Paper];
 
-    #[doc(hidden)]
-    pub const ALL: [Self; REGISTERED.len() - 1] = Self::DEFAULT;
-
     /// The group that tables store its columns under. The paper's count as context, which settings
     /// cannot leave out.
     pub(crate) fn stored_as(self) -> Self {
@@ -105,62 +92,53 @@ impl EvidenceGroup {
             self
         }
     }
-
-    /// Whether its values must be stored without rounding, to be compared with published ones.
-    pub(crate) fn is_exact(self) -> bool {
-        self == Self::Paper
-    }
 }
 
 /// Adjacent columns of one group.
 ///
-/// Most groups are a single part. The rates of `Words` and `Siblings` are parts of their own,
-/// because tables store them side by side, ahead of the other columns of both.
+/// Most groups are a single part. The cheap columns are parts of their own, because tables store them first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Part {
-    Main(EvidenceGroup),
-    WordRates,
-    SiblingRates,
+    CheapContext,
+    CheapWords,
+    Dear(EvidenceGroup),
 }
 
 impl Part {
     pub fn group(self) -> EvidenceGroup {
         match self {
-            Self::Main(group) => group,
-            Self::WordRates => EvidenceGroup::Words,
-            Self::SiblingRates => EvidenceGroup::Siblings,
+            Self::CheapContext => EvidenceGroup::Context,
+            Self::CheapWords => EvidenceGroup::Words,
+            Self::Dear(group) => group,
         }
     }
 
+    pub fn is_cheap(self) -> bool {
+        !matches!(self, Self::Dear(_))
+    }
+
     pub fn record(self, row: &RowInputs, out: &mut impl Recorder) {
-        let phrase = || &row.contexts.as_ref().expect(NO_PASS).phrase;
-        match self {
-            Self::Main(group) => record_group(group, row, out),
-            Self::WordRates => rates::of_words(phrase(), out),
-            Self::SiblingRates => rates::of_siblings(phrase(), out),
+        match (self, row) {
+            (Self::CheapContext, RowInputs::Context(row)) => context::record_cheap(row, out),
+            (Self::CheapWords, RowInputs::Context(row)) => rates::of_end_words(&row.phrase, out),
+            _ => record_group(self.group(), row, out),
         }
     }
 }
 
 /// The parts of some groups, in the order of the table's columns.
 pub(crate) fn parts(groups: &[EvidenceGroup]) -> Vec<Part> {
-    let mut parts = Vec::new();
-    for &group in REGISTERED {
-        if group == EvidenceGroup::Words {
-            parts.extend([Part::WordRates, Part::SiblingRates]);
-        }
-        parts.push(Part::Main(group));
-    }
-    parts.retain(|part| groups.contains(&part.group()));
-    parts
+    let dear = REGISTERED.iter().copied().map(Part::Dear);
+    let all = [Part::CheapContext, Part::CheapWords]
+        .into_iter()
+        .chain(dear);
+    all.filter(|part| groups.contains(&part.group())).collect()
 }
 
 /// Brings the patterns that a phrase's columns will look up into the cache, all at once. This only
 /// saves time, so a group need not be listed here.
 pub(crate) fn prefetch(phrase: &Phrase<PatternTable>) {
     phrase.prefetch(|phrase| {
-        rates::of_words(phrase, &mut NullRecorder);
-        rates::of_siblings(phrase, &mut NullRecorder);
         words::counts(phrase, &mut NullRecorder);
         inside::counts(phrase, &mut NullRecorder);
         siblings::counts(phrase, &mut NullRecorder);
@@ -169,7 +147,7 @@ pub(crate) fn prefetch(phrase: &Phrase<PatternTable>) {
 
 #[cfg(test)]
 mod tests {
-    use super::EvidenceGroup::{Context, Paper, Siblings};
+    use super::EvidenceGroup::{Context, Siblings};
     use super::*;
 
     #[test]
@@ -177,19 +155,10 @@ mod tests {
         assert_eq!(
             parts(&[Siblings, Context, Siblings]),
             [
-                Part::Main(Context),
-                Part::SiblingRates,
-                Part::Main(Siblings)
+                Part::CheapContext,
+                Part::Dear(Context),
+                Part::Dear(Siblings)
             ]
         );
-    }
-
-    #[test]
-    fn each_profile_makes_only_its_own_pass() {
-        assert!(!EvidenceGroup::DEFAULT.contains(&Paper));
-        let default = passes(&EvidenceGroup::DEFAULT);
-        assert!(default.contexts && !default.sentence);
-        let paper = passes(&EvidenceGroup::PAPER);
-        assert!(paper.sentence && !paper.contexts);
     }
 }

@@ -5,10 +5,14 @@ use medphrase_patterns::{Lookup, Phrase};
 
 use crate::recorder::Recorder;
 
-/// For each of `Words::rated_by_word`, its name and what the phrases that have it do.
-const BY_WORD: [(&str, &str); 6] = [
+/// For each of `Words::rated_by_end_word`, its name and what the phrases that have it do.
+const BY_END_WORD: [(&str, &str); 2] = [
     ("first word", "begin with its first word"),
     ("last word", "end with its last word"),
+];
+
+/// The same for each of `Words::endings`.
+const BY_ENDING: [(&str, &str); 4] = [
     ("first ending", "begin with a word that ends like its first"),
     ("last ending", "end with a word that ends like its last"),
     (
@@ -48,8 +52,12 @@ const RATIO_PRIOR: Prior = Prior {
     candidates: 3.0,
 };
 
-pub(super) fn of_words(phrase: &Phrase<impl Lookup>, out: &mut impl Recorder) {
-    record(phrase, phrase.words.rated_by_word(), BY_WORD, out);
+pub(super) fn of_end_words(phrase: &Phrase<impl Lookup>, out: &mut impl Recorder) {
+    record(phrase, phrase.words.rated_by_end_word(), BY_END_WORD, out);
+}
+
+pub(super) fn of_endings(phrase: &Phrase<impl Lookup>, out: &mut impl Recorder) {
+    record(phrase, phrase.words.endings(), BY_ENDING, out);
 }
 
 pub(super) fn of_siblings(phrase: &Phrase<impl Lookup>, out: &mut impl Recorder) {

@@ -3,6 +3,7 @@
 
 use medphrase_patterns::{Lookup, Phrase};
 
+use super::rates;
 use crate::recorder::Recorder;
 use crate::row::ContextRow;
 
@@ -11,6 +12,7 @@ pub(super) fn record(row: &ContextRow, out: &mut impl Recorder) {
 }
 
 pub(super) fn counts(phrase: &Phrase<impl Lookup>, out: &mut impl Recorder) {
+    rates::of_siblings(phrase, out);
     out.support(
         "same stems",
         "known terms whose words begin like its own",

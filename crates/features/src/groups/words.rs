@@ -3,6 +3,7 @@
 
 use medphrase_patterns::{Lookup, NO_MINIMUM, Pattern, Phrase, WordHashes};
 
+use super::rates;
 use crate::recorder::Recorder;
 use crate::row::ContextRow;
 
@@ -11,6 +12,7 @@ pub(super) fn record(row: &ContextRow, out: &mut impl Recorder) {
 }
 
 pub(super) fn counts(phrase: &Phrase<impl Lookup>, out: &mut impl Recorder) {
+    rates::of_endings(phrase, out);
     let words = phrase.words.0;
     let length = words.len();
     let is_known = |words: &[WordHashes]| phrase.count(Pattern::Whole.of(words)).min(1.0);

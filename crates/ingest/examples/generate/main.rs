@@ -1,7 +1,8 @@
 //! Writes invented MEDLINE files of any size: `generate FOLDER WORDS [UPDATE_WORDS=0] [SEED=1]`
 //!
 //! `FOLDER/baseline` gets about WORDS words. `FOLDER/updatefiles` gets about UPDATE_WORDS, in records of which
-//! a third revise earlier ones, and some deletions. The same arguments give the same bytes.
+//! a third revise earlier ones, and some deletions. The same arguments give the same bytes. The headings that
+//! records may have are printed, as a list of known terms.
 
 mod language;
 
@@ -19,6 +20,8 @@ use self::language::{push_sentence, push_stem, push_term, rank};
 
 const WORDS_A_RECORD: u64 = 180;
 const RECORDS_A_FILE: u64 = 30_000;
+/// Every second one of this many commonest terms is a heading.
+const HEADED_TERMS: u64 = 60_000;
 
 type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
 
@@ -60,6 +63,10 @@ fn push_apparatus(
     Ok(())
 }
 
+fn is_heading(term: u64) -> bool {
+    term.is_multiple_of(2) && term < HEADED_TERMS
+}
+
 fn write_record(pmid: u64, random: &mut Rng, file: &mut impl Write) -> Outcome {
     let topic: Vec<u64> = (0..5).map(|_| rank(random, 3000.0, 0.45)).collect();
     let [
@@ -74,7 +81,7 @@ fn write_record(pmid: u64, random: &mut Rng, file: &mut impl Write) -> Outcome {
     while words < length {
         words += push_sentence(random, &topic, &mut text);
     }
-    for &term in topic.iter().filter(|&&term| term % 2 == 0 && term < 60_000) {
+    for &term in topic.iter().filter(|&&term| is_heading(term)) {
         String::push_str(&mut headings, "<MeshHeading><DescriptorName>");
         push_term(term, &mut headings);
         headings.push_str("</DescriptorName></MeshHeading>");
@@ -143,6 +150,12 @@ fn main() -> Outcome {
     let baseline = words.parse::<u64>()? / WORDS_A_RECORD;
     let updates = optional(0, 0)? / WORDS_A_RECORD;
     let seed = optional(1, 1)?;
+    let mut headings = String::new();
+    for term in (0..HEADED_TERMS).filter(|&term| is_heading(term)) {
+        push_term(term, &mut headings);
+        headings.push('\n');
+    }
+    std::io::stdout().write_all(headings.as_bytes())?;
     let parts = [
         ("baseline", 1..baseline + 1, 0),
         (

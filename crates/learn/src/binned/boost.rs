@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::columns::Columns;
+use super::columns::{Columns, transposed};
 use super::layout::{Examples, Layout};
 use super::trees::{MAX_LEAVES, Split, Tree, Trees};
 use crate::Loss::ModifiedHuber;
@@ -45,8 +45,11 @@ pub(super) const SLOPE_UNIT: f64 = 256.0;
 const PARALLEL_ROWS: usize = 2000;
 /// A bin is one byte.
 const MAX_BINS: usize = 256;
+/// A histogram has this many bins if that is enough, since a smaller one is quicker to clear and to search.
+const FEW_BINS: usize = 32;
+const SOME_BINS: usize = 64;
 /// Histograms are filled for this many columns at once.
-const LANES: usize = 4;
+const LANES: usize = 8;
 
 fn count(sum: Sum) -> u32 {
     (sum & ((1 << COUNT_BITS) - 1)) as u32
@@ -105,10 +108,31 @@ struct Grower<'a> {
     layout: &'a Layout,
     columns: &'a Columns,
     in_use: &'a [usize],
-    /// The most bins of any column.
+    /// Those columns, [`LANES`] to a bundle and row after row, so that one read gives a row's bin in each.
+    bundles: Vec<Vec<u8>>,
+    /// The bins of a histogram.
     stride: usize,
     /// The rows that have a slope, grouped by leaf.
     rows: Vec<Gradient>,
+}
+
+/// Adds some rows to the histograms of one bundle of columns.
+#[inline]
+fn fill<const BINS: usize>(histograms: &mut [Sum], bins: &[[u8; LANES]], rows: &[Gradient]) {
+    let Some(histograms) = histograms
+        .as_chunks_mut::<BINS>()
+        .0
+        .first_chunk_mut::<LANES>()
+    else {
+        return;
+    };
+    for gradient in rows {
+        let sum = gradient.sum();
+        for (histogram, bin) in histograms.iter_mut().zip(bins[gradient.row as usize]) {
+            let slot = &mut histogram[usize::from(bin) % BINS];
+            *slot = slot.wrapping_add(sum);
+        }
+    }
 }
 
 impl Grower<'_> {
@@ -125,35 +149,28 @@ impl Grower<'_> {
 
     fn histograms(&self, rows: Range<usize>) -> Vec<Sum> {
         let rows = &self.rows[rows];
-        let stride = self.stride;
-        // Several columns are filled at once, so each row is loaded once for all of them, and their
-        // additions overlap.
-        let fill = |(histograms, in_use): (&mut [Sum], &[usize])| {
-            let bins: [&[u8]; LANES] =
-                std::array::from_fn(|lane| self.columns.get(in_use[lane % in_use.len()]));
-            let mut sums = [[0; MAX_BINS]; LANES];
-            for gradient in rows {
-                let sum = gradient.sum();
-                let row = gradient.row as usize;
-                (0..LANES).for_each(|lane| sums[lane][usize::from(bins[lane][row])] += sum);
+        let fill = |(histograms, bins): (&mut [Sum], &Vec<u8>)| {
+            let bins = bins.as_chunks().0;
+            match self.stride {
+                FEW_BINS => fill::<FEW_BINS>(histograms, bins, rows),
+                SOME_BINS => fill::<SOME_BINS>(histograms, bins, rows),
+                _ => fill::<MAX_BINS>(histograms, bins, rows),
             }
-            histograms
-                .chunks_mut(stride)
-                .zip(&sums)
-                .for_each(|(histogram, sums)| histogram.copy_from_slice(&sums[..stride]));
         };
-        let mut histograms = vec![0; self.in_use.len() * stride];
+        let size = LANES * self.stride;
+        let mut histograms = vec![0; self.bundles.len() * size];
         if rows.len() < PARALLEL_ROWS {
             histograms
-                .chunks_mut(LANES * stride)
-                .zip(self.in_use.chunks(LANES))
+                .chunks_mut(size)
+                .zip(&self.bundles)
                 .for_each(fill);
         } else {
             histograms
-                .par_chunks_mut(LANES * stride)
-                .zip(self.in_use.par_chunks(LANES))
+                .par_chunks_mut(size)
+                .zip(&self.bundles)
                 .for_each(fill);
         }
+        histograms.truncate(self.in_use.len() * self.stride);
         histograms
     }
 
@@ -313,7 +330,16 @@ impl Boosting {
     ) -> Vec<Tree> {
         let width = layout.width();
         let highest_bin = (0..width).flat_map(|column| columns.get(column)).max();
-        let stride = 1 + usize::from(highest_bin.copied().unwrap_or(0));
+        let highest_bin = usize::from(highest_bin.copied().unwrap_or(0));
+        let stride = [FEW_BINS, SOME_BINS]
+            .into_iter()
+            .find(|&bins| bins > highest_bin);
+        let stride = stride.unwrap_or(MAX_BINS);
+        let bundle = |in_use: &[usize]| {
+            let lanes: [_; LANES] =
+                std::array::from_fn(|lane| columns.get(in_use[lane % in_use.len()]));
+            transposed(&lanes, columns.rows())
+        };
         let mut trees = Vec::new();
         let mut random = fastrand::Rng::with_seed(self.seed);
         let mut order = Vec::from_iter(0..width);
@@ -326,6 +352,7 @@ impl Boosting {
                 layout,
                 columns,
                 in_use,
+                bundles: in_use.par_chunks(LANES).map(bundle).collect(),
                 stride,
                 rows: gradients(scores),
             }

@@ -159,6 +159,11 @@ impl ChoiceTrees {
         self.0.scores(&Columns::new(rows, width))
     }
 
+    /// A row's score as a starting value and a part for each column.
+    pub fn contributions(&self, row: &[u8]) -> (f64, Vec<f64>) {
+        self.0.contributions(row)
+    }
+
     /// The mean of those scores over several models.
     pub fn mean_scores(models: &[Self], rows: &[&[u8]], width: usize) -> Vec<f32> {
         let columns = Columns::new(rows, width);

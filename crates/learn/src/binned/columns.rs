@@ -1,6 +1,8 @@
 //! Transposes bins. The trees read their rows column by column, and callers that store bins by
 //! column use [`transposed`] to get rows back.
 
+use fearless_simd::{Level, dispatch};
+
 /// Rows of bins, held column by column.
 #[derive(Clone, Debug)]
 pub(super) struct Columns {
@@ -32,6 +34,10 @@ pub fn transposed(lines: &[&[u8]], length: usize) -> Vec<u8> {
     const TILE: usize = 256;
     let count = lines.len();
     let mut output = vec![0; count * length];
+    if let Ok(eight) = lines.try_into() {
+        interleave(eight, output.as_chunks_mut().0);
+        return output;
+    }
     // Whole squares of eight by eight bytes come first, and the edges follow byte by byte.
     let eights = lines.as_chunks::<8>().0;
     let whole = length / 8 * 8;
@@ -59,6 +65,14 @@ pub fn transposed(lines: &[&[u8]], length: usize) -> Vec<u8> {
     output
 }
 
+/// Transposes just eight lines, which vector instructions do several times as fast.
+fn interleave(lines: &[&[u8]; 8], output: &mut [[u8; 8]]) {
+    let [a, b, c, d, e, f, g, h] = lines.map(|line| &line[..output.len()]);
+    dispatch!(Level::new(), _ => for at in 0..output.len() {
+        output[at] = [a[at], b[at], c[at], d[at], e[at], f[at], g[at], h[at]];
+    });
+}
+
 /// Transposes eight by eight bytes, by swapping ever smaller corners.
 #[inline]
 fn transpose_square(mut square: [u64; 8]) -> [u64; 8] {
@@ -82,7 +96,15 @@ fn transpose_square(mut square: [u64; 8]) -> [u64; 8] {
 mod tests {
     #[test]
     fn every_byte_lands_in_its_place() {
-        for (count, length) in [(0, 3), (3, 0), (7, 9), (8, 8), (530, 21), (21, 530)] {
+        for (count, length) in [
+            (0, 3),
+            (3, 0),
+            (7, 9),
+            (8, 8),
+            (8, 77),
+            (530, 21),
+            (21, 530),
+        ] {
             let mut random = fastrand::Rng::with_seed(1);
             let lines = Vec::from_iter(
                 (0..count).map(|_| Vec::from_iter((0..length).map(|_| random.u8(..)))),

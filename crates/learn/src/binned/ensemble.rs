@@ -20,6 +20,13 @@ const EPOCH_STEPS: u64 = 15;
 /// weakest, has a weight of 1.
 const NONLINEAR_WEIGHT: f64 = 2.0;
 
+/// The trees' steps add up to this, so that more of them take smaller steps. None takes more than the highest rate.
+const TOTAL_RATE: f64 = 24.0;
+const HIGHEST_RATE: f64 = 0.12;
+
+/// Beside trees or a network the linear model is only a fifth of the score, and a finer tolerance changes no ranking.
+const TOLERANCE_IN_COMPANY: f64 = 0.1;
+
 /// What an [`Ensemble`] is made of.
 #[derive(Clone, Copy, Debug)]
 pub struct Training {
@@ -40,12 +47,20 @@ impl Training {
         LINEAR_STEPS + self.trees as u64 + EPOCH_STEPS * self.epochs as u64
     }
 
+    fn linear_learner(&self) -> Learner {
+        let mut learner = self.learner;
+        if self.trees > 0 || self.epochs > 0 {
+            learner.tolerance = learner.tolerance.max(TOLERANCE_IN_COMPANY);
+        }
+        learner
+    }
+
     fn boosting(&self) -> Boosting {
         let Self { trees, seed, .. } = *self;
         Boosting {
             trees,
             leaves: 31,
-            rate: 0.06,
+            rate: (TOTAL_RATE / trees as f64).min(HIGHEST_RATE),
             column_fraction: 0.16,
             smallest_leaf: 40,
             shrinkage: 100.0,
@@ -56,7 +71,7 @@ impl Training {
     fn descent(&self) -> Descent {
         Descent {
             epochs: self.epochs,
-            negatives: 5,
+            negatives: 3,
             rate: 0.002,
             decay: 0.3,
             dropout: 0.15,
@@ -88,7 +103,7 @@ impl Ensemble {
             (training.trees > 0).then(|| Trees::train(examples, training.boosting(), || advance(1)))
         };
         let linear = || {
-            let trained = Additive::train(examples, &training.learner);
+            let trained = Additive::train(examples, &training.linear_learner());
             advance(LINEAR_STEPS);
             trained
         };

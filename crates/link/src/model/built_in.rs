@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 
 use super::chooser::Chooser;
 use super::training::train_choosers;
-use crate::inputs::{LinkInputs, with_knowledge};
 
 const MODEL: &[u8] = include_bytes!("../../model/linker.json.zst");
 const ZSTD_LEVEL: i32 = 19;
@@ -33,17 +32,8 @@ impl BuiltIn {
 }
 
 /// Trains a model for any lexicon on this one, and writes it as the built-in model is stored.
-pub fn write_built_in(inputs: LinkInputs, path: &Path) -> Result<()> {
-    let train = |knowledge: &Knowledge| {
-        Ok(train_choosers(
-            knowledge,
-            &[],
-            Purpose::BuiltIn,
-            inputs.scan.seed,
-            &|_| {},
-        ))
-    };
-    let trained = with_knowledge(inputs, &[], train)?;
+pub(crate) fn write_built_in(knowledge: &Knowledge, seed: u64, path: &Path) -> Result<()> {
+    let trained = train_choosers(knowledge, &[], Purpose::BuiltIn, seed, &|_| {});
     let Some((mut synonyms, mut parents)) = trained.synonyms.zip(trained.parents) else {
         return Err(io::Error::other(
             "the lexicon has too few synonyms or parents",

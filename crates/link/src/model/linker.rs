@@ -2,12 +2,14 @@
 
 use medphrase_nearby::{Knowledge, NewConcept, Options, Purpose};
 use medphrase_store::Advance;
+use serde::{Deserialize, Serialize};
 
 use super::built_in::BuiltIn;
 use super::chooser::{Chance, Chooser};
 use super::teaching::Teaching;
 use super::training::{Rehearsal, Trained, train_choosers};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Linker {
     synonyms: Chooser,
     parents: Chooser,

@@ -11,7 +11,7 @@ mod linker;
 mod teaching;
 mod training;
 
-pub use self::built_in::write_built_in;
+pub(crate) use self::built_in::write_built_in;
 pub(crate) use self::calibration::Calibration;
 pub(crate) use self::chooser::{Chance, LEAST_FOR_SYNONYM, chance_of_renaming};
 pub(crate) use self::linker::Linker;

@@ -10,7 +10,8 @@ use crate::vocabulary::Difference;
 const ALL_BUT_THE_SAME: f32 = 0.6;
 
 /// The bins that say how a phrase is made of known names, and how near it comes to one.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub struct PhraseTraits(pub [u8; PhraseTraits::WIDTH]);
 
 impl PhraseTraits {

@@ -17,7 +17,7 @@ use medphrase_index::Index;
 
 pub(crate) use self::cues::{CUES, Cue};
 pub(crate) use self::observed::Observed;
-pub(crate) use self::pass::PassInputs;
+pub(crate) use self::pass::{Pass, PassInputs};
 pub(crate) use self::profile::{Profile, Profiles};
 use crate::lists::NONE;
 use crate::vocabulary::Names;
@@ -81,6 +81,12 @@ impl Usages {
     /// How many are known names.
     pub fn known(&self) -> u32 {
         self.name_starts.len() as u32 - 1
+    }
+
+    /// By usage, how many records hold it.
+    pub fn documents(&self, index: &Index) -> Vec<u32> {
+        let documents = |&row: &u32| index.row(row).tally.documents as u32;
+        self.rows.iter().map(documents).collect()
     }
 
     pub fn row(&self, usage: u32) -> u32 {

@@ -1,18 +1,19 @@
-//! Runs the pass over the corpus on all threads, and keeps what it found for the searches to read.
+//! Joins what the pass found in each slice of the corpus, for the searches to read.
 
-use medphrase_ingest::LiveBlock;
-use medphrase_store::{Result, Scratch, Spill};
+use std::sync::atomic::Ordering::Relaxed;
+
+use medphrase_store::{Array, Budget, Parts, Result, Scratch, Stored};
 use rayon::prelude::*;
 
 use super::cues::{CUES, Cue};
-use super::mentions::Trie;
-use super::pass::{Pass, PassInputs, RECORDS_FOR_CUES};
-use super::records::{Record, Records};
-use crate::lists::{Lists, ListsBuilder, NONE, halves};
+use super::pass::{PassInputs, RECORDS_FOR_CUES};
+use super::records::{Findings, Record, SLICE_FORMAT};
+use crate::lists::{Lists, ListsBuilder, NONE, halves, pair};
 
 /// What the pass found.
 pub(crate) struct Observed {
-    records: Records,
+    /// By block, the records that some sample takes.
+    records: Vec<Array<u32>>,
     /// By usage, the block and the start of each record of its sample.
     samples: Lists,
     /// By usage, a partner and a cue for each record that ties them so.
@@ -26,42 +27,41 @@ pub(crate) struct Observed {
 }
 
 impl Observed {
-    pub fn gather(inputs: PassInputs) -> Result<Self> {
-        let PassInputs {
-            scan,
-            usages,
-            budget,
-            ..
-        } = inputs;
-        let documents_of = |usage| scan.index.row(usages.row(usage)).tally.documents as u32;
-        let documents = Vec::from_iter((0..usages.len()).map(documents_of));
+    pub fn gather(inputs: PassInputs, slices: &Parts, budget: Budget) -> Result<Self> {
+        let PassInputs { scan, usages, .. } = inputs;
         let samples = ListsBuilder::new(usages.len() as usize, budget)?;
         let cues = ListsBuilder::new(usages.len() as usize, budget)?;
-        let spill = Spill::new(scan.blocks.len(), budget)?;
         let mut headed = Scratch::<u64>::zeroed(inputs.concepts.len() as usize + 1, budget)?;
-        let pass = Pass {
-            inputs,
-            trie: Trie::new(usages, scan.index),
-            documents: &documents,
-            headed: headed.atomics(),
-        };
-        let of_block = |(number, block): (usize, &LiveBlock)| {
-            let kept = samples.write(|samples| {
-                cues.write(|cues| pass.read(number as u32, block, samples, cues))
+        let totals = headed.atomics();
+        let of_block = |slice: &Stored, block: usize| {
+            let (found, records) = Findings::read(slice, block)?;
+            samples.write(|writer| {
+                let mut all = found.samples.iter();
+                all.try_for_each(|&[usage, start]| writer.push(usage, pair(block as u32, start)))
             })?;
-            let mut writer = spill.writer();
-            writer.push(number, bytemuck::cast_slice(&kept))?;
-            (scan.advance)(block.summary.tokens.into());
-            writer.finish().map(|()| kept.len())
+            cues.write(|writer| {
+                let mut all = found.cues.iter();
+                all.try_for_each(|&[usage, partner, cue]| writer.push(usage, pair(partner, cue)))
+            })?;
+            for concept in found.headings {
+                totals[concept as usize].fetch_add(1, Relaxed);
+            }
+            Ok(records)
         };
-        let blocks = scan.blocks.par_iter().with_max_len(1).enumerate();
-        let lengths = blocks.map(of_block).collect::<Result<Vec<_>>>()?;
+        let of_slice = |(number, blocks): (usize, std::ops::Range<usize>)| {
+            let slice = Stored::open(&slices.path(number), SLICE_FORMAT)?;
+            blocks
+                .map(|block| of_block(&slice, block))
+                .collect::<Result<Vec<_>>>()
+        };
+        let records = scan.slices().into_par_iter().enumerate().map(of_slice);
+        let records = records.collect::<Result<Vec<_>>>()?.concat();
         let mut observed = Self {
             initials: Vec::new(),
-            records: Records::new(&spill, &lengths, budget)?,
+            records,
             samples: samples.finish()?,
             cues: cues.finish()?,
-            documents,
+            documents: usages.documents(scan.index),
             headed,
             record_count: inputs.records,
         };
@@ -82,7 +82,7 @@ impl Observed {
         self.samples
             .get(usage)
             .iter()
-            .map(|&item| self.records.get(halves(item).0, halves(item).1))
+            .map(|&item| Record::at(&self.records[halves(item).0 as usize], halves(item).1))
     }
 
     /// Each partner and cue of a usage, with the number of records that tie them so.

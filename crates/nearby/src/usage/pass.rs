@@ -3,19 +3,21 @@
 //! Each record draws one lot from its content, and a usage takes the records whose lots are low enough to give it about
 //! the number wanted. So the samples do not depend on threads or files, and frequent usages share their records.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::ops::Range;
+use std::path::Path;
 
 use hashbrown::HashMap;
 use medphrase_candidates::{Scan, mix};
 use medphrase_ingest::{Annotation, Annotations, LiveBlock};
 use medphrase_lexicon::Concepts;
-use medphrase_store::{Budget, Result};
+use medphrase_store::{Result, Writer};
+use rayon::prelude::*;
 
 use super::Usages;
 use super::block_reader::BlockReader;
 use super::mentions::Trie;
-use super::records::Record;
-use crate::lists::{ListsWriter, pair};
+use super::records::{Findings, Record, SLICE_FORMAT};
+use crate::lists::halves;
 
 /// About this many of a usage's records are kept, and this many are searched for cues.
 const RECORDS_KEPT: u64 = 32;
@@ -34,27 +36,41 @@ pub(crate) struct PassInputs<'a> {
     pub records: u64,
     pub usages: &'a Usages,
     pub concepts: &'a Concepts,
-    pub budget: Budget<'a>,
 }
 
-pub(super) struct Pass<'a> {
-    pub inputs: PassInputs<'a>,
-    pub trie: Trie,
+pub(crate) struct Pass<'a> {
+    inputs: PassInputs<'a>,
+    trie: Trie,
     /// By usage, how many records hold it.
-    pub documents: &'a [u32],
-    /// By concept, how many records are indexed with it so far.
-    pub headed: &'a [AtomicU64],
+    documents: Vec<u32>,
 }
 
-impl Pass<'_> {
-    /// Adds to the samples and the cues, and returns the records that some sample takes.
-    pub fn read(
-        &self,
-        number: u32,
-        live: &LiveBlock,
-        samples: &mut ListsWriter,
-        cues: &mut ListsWriter,
-    ) -> Result<Vec<u32>> {
+impl<'a> Pass<'a> {
+    pub fn new(inputs: PassInputs<'a>) -> Self {
+        let index = inputs.scan.index;
+        Self {
+            inputs,
+            trie: Trie::new(inputs.usages, index),
+            documents: inputs.usages.documents(index),
+        }
+    }
+
+    /// Stores what it finds in some blocks.
+    pub fn scan(&self, blocks: Range<usize>, path: &Path) -> Result<()> {
+        let scan = self.inputs.scan;
+        let writer = Writer::create(path, SLICE_FORMAT)?;
+        blocks.into_par_iter().try_for_each(|number| {
+            let block = &scan.blocks[number];
+            let (findings, records) = self.read(block)?;
+            (scan.advance)(block.summary.tokens.into());
+            findings.write(&records, number, &writer)
+        })?;
+        writer.finish(&())
+    }
+
+    /// Beside the findings come the records that some sample takes.
+    fn read(&self, live: &LiveBlock) -> Result<(Findings, Vec<u32>)> {
+        let mut findings = Findings::default();
         let scan = self.inputs.scan;
         let block = &live.segment().block(live.number)?;
         let annotations = live.segment().annotations(live.number)?;
@@ -74,10 +90,12 @@ impl Pass<'_> {
                 lot * u64::from(self.documents[usage as usize]) < wanted << u32::BITS
             };
             reader.read(record, |usage| takes(usage, RECORDS_FOR_CUES));
-            reader
-                .ties
-                .iter()
-                .try_for_each(|&(usage, tie)| cues.push(usage, tie))?;
+            findings
+                .cues
+                .extend(reader.ties.iter().map(|&(usage, tie)| {
+                    let (partner, cue) = halves(tie);
+                    [usage, partner, cue]
+                }));
 
             let names = INDEXING
                 .iter()
@@ -86,10 +104,10 @@ impl Pass<'_> {
                 Vec::from_iter(names.filter_map(|name| concept_of.get(name).copied()));
             headings.sort_unstable();
             headings.dedup();
-            let any = (!headings.is_empty()).then_some(self.headed.len() as u32 - 1);
-            for concept in headings.iter().copied().chain(any) {
-                self.headed[concept as usize].fetch_add(1, Relaxed);
-            }
+            let any = (!headings.is_empty()).then_some(self.inputs.concepts.len());
+            findings
+                .headings
+                .extend(headings.iter().copied().chain(any));
 
             let takers = Vec::from_iter(
                 reader
@@ -110,20 +128,20 @@ impl Pass<'_> {
                     headings: &headings,
                 }
                 .append_to(&mut kept);
-                takers
-                    .into_iter()
-                    .try_for_each(|usage| samples.push(usage, pair(number, start)))?;
+                findings
+                    .samples
+                    .extend(takers.into_iter().map(|usage| [usage, start]));
             }
         }
-        Ok(kept)
+        Ok((findings, kept))
     }
 
     /// The concept that each heading of a block names, where there is one.
-    fn concepts_of_headings<'a>(
+    fn concepts_of_headings<'text>(
         &self,
         block: &LiveBlock,
-        annotations: &'a Annotations,
-    ) -> HashMap<&'a str, u32> {
+        annotations: &'text Annotations,
+    ) -> HashMap<&'text str, u32> {
         let of_record = |record| {
             INDEXING
                 .iter()
@@ -133,7 +151,7 @@ impl Pass<'_> {
             block.live().flat_map(of_record),
         ));
         let keys = self.inputs.scan.rule.families_of(headings.iter().copied());
-        let named = |(heading, key): (&'a str, String)| {
+        let named = |(heading, key): (&'text str, String)| {
             Some((heading, *self.inputs.concepts.with_key(&key).first()?))
         };
         headings.into_iter().zip(keys).filter_map(named).collect()

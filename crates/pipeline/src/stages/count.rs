@@ -1,13 +1,13 @@
 //! The `count` stage: brings the sorted runs of n-gram counts up to date with the corpus.
 
-use medphrase_ngram::{Counts, SortedRun, Step};
+use medphrase_ngram::{Counts, SortedRun, Step as Phase};
 use medphrase_results::summaries::CountSummary;
-use medphrase_store::Fingerprint;
+use medphrase_store::{Fingerprint, Share};
 use medphrase_work::names::segment_name;
 use medphrase_work::{DiskUse, Extent, Product, Profile, Result, Snapshot, Stage, Unit};
 
-use super::definition::{Definition, Tasks, with_word_rule};
-use crate::job::{Job, Share, product_of};
+use super::definition::{Definition, Step, with_word_rule};
+use crate::job::{Job, product_of};
 
 pub(super) const DEFINITION: Definition = Definition {
     code_version: 2,
@@ -20,7 +20,7 @@ pub(super) const DEFINITION: Definition = Definition {
         Profile::Default => DiskUse::new(Extent::UncountedWords, 4.6, 5.0),
         Profile::Paper => DiskUse::new(Extent::UncountedWords, 1.4, 1.4),
     },
-    tasks: Tasks::Shares(count_share),
+    steps: |_| const { &[Step::shared("", count_share)] },
     run,
 };
 
@@ -40,17 +40,10 @@ fn run(job: &Job) -> Result<Product> {
         );
     }
     let updated = with_counts(job, |counts| counts.update())?;
-    let name = |run: &SortedRun| {
-        format!(
-            "{}/{}",
-            Stage::Count,
-            run.path().file_name().unwrap_or_default().display()
-        )
-    };
     let files = updated
         .runs
         .iter()
-        .map(name)
+        .map(|run| job.name_of(run.path()))
         .chain(updated.departed.into_iter().map(segment_name));
     let summary = CountSummary {
         words: updated.runs.iter().map(SortedRun::words).sum::<i64>() as u64,
@@ -81,10 +74,10 @@ fn with_counts<T>(
         budget: job.budget(),
         threads: job.settings().threads,
         begin: &|step| match step {
-            Step::Counting { tokens } => {
+            Phase::Counting { tokens } => {
                 job.observer.started(job.stage.name(), tokens, Unit::Tokens)
             }
-            Step::Merging { bytes } => job.observer.started(job.stage.name(), bytes, Unit::Bytes),
+            Phase::Merging { bytes } => job.observer.started(job.stage.name(), bytes, Unit::Bytes),
         },
         advance: &|amount| job.observer.advanced(amount),
     })?)

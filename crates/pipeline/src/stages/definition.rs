@@ -1,9 +1,11 @@
 //! The one description of a stage, which `run`, `status` and `plan` all read.
 
-use medphrase_store::{Fingerprint, Format};
-use medphrase_work::{DiskUse, InputFile, Product, Profile, Recipe, Result, Snapshot, Stage};
+use medphrase_store::{Fingerprint, Format, Share};
+use medphrase_work::{
+    DiskUse, InputFile, Product, Profile, Recipe, Result, Settings, Snapshot, Stage,
+};
 
-use crate::job::{Job, Share};
+use crate::job::Job;
 
 pub(crate) struct Definition {
     /// Raise it when the same settings and files would give another result, so that the change reaches the work
@@ -16,21 +18,36 @@ pub(crate) struct Definition {
     /// Adds the settings and the files that it reads to a recipe.
     pub reads: fn(Recipe, &Snapshot) -> Recipe,
     pub disk: fn(Profile) -> DiskUse,
-    pub tasks: Tasks,
+    /// In the order in which they run.
+    pub steps: fn(&Settings) -> &'static [Step],
     pub run: fn(&Job) -> Result<Product>,
 }
 
-/// How a stage appears in a plan for a cluster.
-#[derive(Clone, Copy)]
-pub(crate) enum Tasks {
-    /// It runs within the task of a later stage.
-    None,
-    /// Shares of its work are done ahead, side by side, by this function.
-    Shares(fn(&Job, Share) -> Result<()>),
-    /// One task runs everything through this stage.
-    Through,
-    /// The same, but only if the next stage has shares to do.
-    BeforeShares,
+/// Some of a stage's work that the jobs of a cluster can do ahead. It only leaves files, which `run` then finds.
+pub(crate) struct Step {
+    /// It is empty for a stage's only step.
+    pub name: &'static str,
+    pub most_shares: usize,
+    pub run: fn(&Job, Share) -> Result<()>,
+}
+
+impl Step {
+    /// A step that any number of jobs do side by side.
+    pub const fn shared(name: &'static str, run: fn(&Job, Share) -> Result<()>) -> Self {
+        Self {
+            name,
+            most_shares: usize::MAX,
+            run,
+        }
+    }
+
+    /// A step for one job.
+    pub const fn single(name: &'static str, run: fn(&Job, Share) -> Result<()>) -> Self {
+        Self {
+            most_shares: 1,
+            ..Self::shared(name, run)
+        }
+    }
 }
 
 impl Definition {

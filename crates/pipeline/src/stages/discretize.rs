@@ -5,7 +5,7 @@ use medphrase_features::discretize;
 use medphrase_results::summaries::DiscretizeSummary;
 use medphrase_work::{DiskUse, Product, Result, Stage, Unit};
 
-use super::definition::{Definition, Tasks};
+use super::definition::Definition;
 use crate::job::Job;
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -18,7 +18,7 @@ pub(super) const DEFINITION: Definition = Definition {
             .setting("bins", &snapshot.settings.bins)
     },
     disk: |_| DiskUse::NONE,
-    tasks: Tasks::None,
+    steps: |_| &[],
     run,
 };
 

@@ -7,11 +7,11 @@ use medphrase_store::{Fingerprint, replace_folder};
 use medphrase_work::names::OUT;
 use medphrase_work::{DiskUse, Extent, Meter, Product, Profile, Result, Stage, Unit};
 
-use super::definition::{Definition, Tasks};
+use super::definition::Definition;
 use crate::job::Job;
 
 pub(super) const DEFINITION: Definition = Definition {
-    code_version: 5,
+    code_version: 6,
     format: CATALOGUE_FORMAT,
     needs: |_| &[Stage::Link],
     reads: |recipe, snapshot| {
@@ -22,7 +22,7 @@ pub(super) const DEFINITION: Definition = Definition {
         Profile::Default => DiskUse::new(Extent::Words, 2.3, 2.0),
         Profile::Paper => DiskUse::new(Extent::Words, 0.4, 0.4),
     },
-    tasks: Tasks::Through,
+    steps: |_| &[],
     run,
 };
 

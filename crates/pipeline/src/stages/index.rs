@@ -1,12 +1,12 @@
 //! The `index` stage: adds up the sorted runs, and keeps the words, n-grams and long names that reach the minimum count.
 
-use medphrase_index::{ExtraRows, build_with, long_names};
+use medphrase_index::{WantedRows, build, long_names};
 use medphrase_ngram::SortedRun;
 use medphrase_results::summaries::IndexSummary;
 use medphrase_work::names::belongs_to;
 use medphrase_work::{DiskUse, Extent, Product, Profile, Result, Stage, Unit};
 
-use super::definition::{Definition, Tasks};
+use super::definition::Definition;
 use crate::job::Job;
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -23,7 +23,7 @@ pub(super) const DEFINITION: Definition = Definition {
         Profile::Default => DiskUse::new(Extent::Words, 1.2, 0.0),
         Profile::Paper => DiskUse::new(Extent::Words, 0.8, 0.0),
     },
-    tasks: Tasks::Through,
+    steps: |_| &[],
     run,
 };
 
@@ -49,15 +49,16 @@ fn run(job: &Job) -> Result<Product> {
     } else {
         Vec::new()
     };
-    let extra = ExtraRows {
+    let wanted = WantedRows {
         words: settings.min_words == 1,
         long_names: &long_names,
+        ..WantedRows::ngrams(settings.min_count)
     };
     let advance = job.begin(
         runs.iter().map(SortedRun::words).sum::<i64>() as u64,
         Unit::Words,
     );
     let min_count = settings.min_count;
-    let totals = build_with(&runs, extra, min_count, job.budget(), &job.path(), &advance)?;
+    let totals = build(&runs, wanted, job.budget(), &job.path(), &advance)?;
     Ok(job.product(&IndexSummary { totals, min_count }))
 }

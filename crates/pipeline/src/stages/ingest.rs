@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use medphrase_results::summaries::IngestSummary;
+use medphrase_store::Share;
 use medphrase_work::names::segment_name;
 use medphrase_work::{
     DiskUse, Error, Extent, InputFile, Product, Result, Unit, counted, note_reparsing,
@@ -10,8 +11,8 @@ use medphrase_work::{
 };
 use rayon::prelude::*;
 
-use super::definition::{Definition, Tasks, checksum_of};
-use crate::job::{Job, Share, product_of};
+use super::definition::{Definition, Step, checksum_of};
+use crate::job::{Job, product_of};
 
 /// More threads than this cannot keep busy on one file.
 const MOST_HELPERS: usize = 4;
@@ -32,7 +33,7 @@ pub(super) const DEFINITION: Definition = Definition {
             .setting("to_year", &scope.to_year)
     },
     disk: |_| DiskUse::new(Extent::UnreadWords, 2.8, 0.0),
-    tasks: Tasks::Shares(parse_share),
+    steps: |_| const { &[Step::shared("", parse_share)] },
     run,
 };
 

@@ -6,7 +6,7 @@ use medphrase_lexicon::{Builder, is_later_part};
 use medphrase_results::summaries::LexiconSummary;
 use medphrase_work::{DiskUse, Extent, Product, Result, Stage, Unit, counted};
 
-use super::definition::{Definition, Tasks, checksum_of, with_word_rule};
+use super::definition::{Definition, checksum_of, with_word_rule};
 use crate::job::Job;
 
 const TERMS_OF_RECORDS: [Annotation; 3] = [
@@ -37,7 +37,7 @@ pub(super) const DEFINITION: Definition = Definition {
             .setting("term_column", &reading.column)
     },
     disk: |_| DiskUse::new(Extent::LexiconBytes, 2.5, 1.5),
-    tasks: Tasks::Through,
+    steps: |_| &[],
     run,
 };
 

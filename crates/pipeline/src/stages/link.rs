@@ -1,12 +1,11 @@
 //! The `link` stage: says of the list's first rows what is new, what is a synonym, and where each belongs.
 
-use medphrase_candidates::Scan;
-use medphrase_link::{LinkInputs, Phase, link, link_nothing};
+use medphrase_link::{LinkInputs, Linking, link_nothing, with_linking};
 use medphrase_results::judgements_by_row;
 use medphrase_results::summaries::LinkSummary;
-use medphrase_work::{DiskUse, Product, Result, Stage, Unit};
+use medphrase_work::{DiskUse, Extent, Product, Result, Stage};
 
-use super::definition::{Definition, Tasks};
+use super::definition::{Definition, Step};
 use crate::job::Job;
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -23,39 +22,56 @@ pub(super) const DEFINITION: Definition = Definition {
             rows => recipe.setting("link_rows", &rows),
         }
     },
-    disk: |_| DiskUse::NONE,
-    tasks: Tasks::None,
+    disk: |_| DiskUse::new(Extent::Words, 0.0, 3.0),
+    steps: |settings| if settings.link_rows == 0 { &[] } else { STEPS },
     run,
 };
 
-fn run(job: &Job) -> Result<Product> {
-    let settings = job.settings();
-    if settings.link_rows == 0 {
-        return Ok(job.product(&LinkSummary(link_nothing(&job.path())?)));
-    }
+/// Each job that places rows first indexes the whole lexicon, so more of them would mostly repeat that.
+const MOST_PLACING: usize = 8;
+
+const STEPS: &[Step] = &[
+    Step::shared("scan", |job, share| {
+        link_with(job, |linking| linking.scan(share))
+    }),
+    Step::single("train", |job, _| link_with(job, |linking| linking.train())),
+    Step {
+        name: "place",
+        most_shares: MOST_PLACING,
+        run: |job, share| link_with(job, |linking| linking.place(share)),
+    },
+];
+
+fn link_with<T>(
+    job: &Job,
+    work_on: impl FnOnce(&Linking) -> medphrase_store::Result<T>,
+) -> Result<T> {
     let products = job.products;
-    let corpus = job.corpus()?;
-    let index = products.index()?;
     let concepts = products.lexicon()?.concepts()?;
-    let inputs = LinkInputs {
-        scan: Scan {
-            blocks: &corpus.blocks(),
-            rule: job.rule,
-            index: &index,
-            seed: settings.seed,
-            advance: &job.begin(corpus.tokens(), Unit::Tokens),
-        },
-        records: corpus.records(),
-        concepts: &concepts,
-        table: &products.table()?,
-        ranking: &products.ranking()?,
-        judgements: &judgements_by_row(&index, &concepts, products.snapshot, job.decisions),
-        rows: settings.link_rows,
-        budget: job.budget(),
+    job.with_scan(|scan| {
+        let inputs = LinkInputs {
+            scan,
+            records: job.corpus()?.records(),
+            concepts: &concepts,
+            table: &products.table()?,
+            ranking: &products.ranking()?,
+            judgements: &judgements_by_row(scan.index, &concepts, products.snapshot, job.decisions),
+            rows: job.settings().link_rows,
+            budget: job.budget(),
+        };
+        Ok(with_linking(
+            inputs,
+            &job.path(),
+            &|workload| job.announce(workload),
+            work_on,
+        )?)
+    })
+}
+
+fn run(job: &Job) -> Result<Product> {
+    let summary = match job.settings().link_rows {
+        0 => link_nothing(&job.path())?,
+        _ => link_with(job, |linking| linking.finish())?,
     };
-    let begin = |phase| match phase {
-        Phase::Training(steps) => job.observer.started(job.stage.name(), steps, Unit::Steps),
-        Phase::Placing(rows) => job.observer.started(job.stage.name(), rows, Unit::Rows),
-    };
-    Ok(job.product(&LinkSummary(link(inputs, &job.path(), &begin)?)))
+    Ok(job.product(&LinkSummary(summary)))
 }

@@ -15,7 +15,7 @@ mod tag;
 
 use medphrase_work::{Forecast, Manifest, Recipe, Snapshot, Stage, WorkFolder};
 
-pub(crate) use self::definition::{Definition, Tasks};
+pub(crate) use self::definition::{Definition, Step};
 
 pub(crate) fn definition(stage: Stage) -> &'static Definition {
     match stage {

@@ -1,16 +1,17 @@
 //! The `rank` stage: trains on the known terms and the decisions, and scores every candidate.
 
+use medphrase_features::{FOLDS, RowGroups};
 use medphrase_learn::Learner;
 use medphrase_learn::binned::Training;
-use medphrase_rank::{RANKING_TOLERANCE, RankInputs, train, training_steps, write_ranking};
+use medphrase_rank::{RANKING_TOLERANCE, RankInputs, Ranker};
 use medphrase_results::verdicts_by_row;
-use medphrase_work::{DiskUse, Product, Result, Settings, Stage, Unit};
+use medphrase_work::{DiskUse, Product, Result, Settings, Stage};
 
-use super::definition::{Definition, Tasks};
+use super::definition::{Definition, Step};
 use crate::job::Job;
 
 pub(super) const DEFINITION: Definition = Definition {
-    code_version: 2,
+    code_version: 3,
     format: medphrase_rank::FORMAT,
     needs: |_| &[Stage::Discretize],
     reads: |recipe, snapshot| {
@@ -24,9 +25,20 @@ pub(super) const DEFINITION: Definition = Definition {
             .setting("epochs", &settings.epochs)
     },
     disk: |_| DiskUse::NONE,
-    tasks: Tasks::None,
+    steps: |_| STEPS,
     run,
 };
+
+const STEPS: &[Step] = &[
+    Step {
+        name: "train",
+        most_shares: FOLDS,
+        run: |job, share| with_ranker(job, |ranker| ranker.train(share)),
+    },
+    Step::shared("score", |job, share| {
+        with_ranker(job, |ranker| ranker.score(share))
+    }),
+];
 
 fn training(settings: &Settings) -> Training {
     let mut learner = Learner::new(settings.ranker).with_penalty(settings.penalty);
@@ -40,26 +52,33 @@ fn training(settings: &Settings) -> Training {
     }
 }
 
+fn with_ranker<T>(
+    job: &Job,
+    work_on: impl FnOnce(Ranker) -> medphrase_store::Result<T>,
+) -> Result<T> {
+    let index = job.products.index()?;
+    Ok(work_on(Ranker {
+        inputs: RankInputs {
+            table: &job.products.table()?,
+            row_groups: RowGroups::of(index.rows()),
+            bins: &job.products.bins()?,
+            verdicts: &verdicts_by_row(&index, job.products.snapshot, job.decisions),
+            listed_excluded: &job.products.selection()?.listed_excluded,
+        },
+        training: training(job.settings()),
+        path: &job.path(),
+        begin: &|workload| job.announce(workload),
+        advance: &|amount| job.observer.advanced(amount),
+    })?)
+}
+
 fn run(job: &Job) -> Result<Product> {
-    let table = job.products.table()?;
-    let inputs = RankInputs {
-        table: &table,
-        bins: &job.products.bins()?,
-        verdicts: &verdicts_by_row(&job.products.index()?, job.products.snapshot, job.decisions),
-        listed_excluded: &job.products.selection()?.listed_excluded,
-    };
-    let training = training(job.settings());
-    let trained = train(
-        inputs,
-        &training,
-        &job.begin(training_steps(&training), Unit::Steps),
-    )?;
-    for fold in &trained.unconverged {
+    let (summary, unconverged) = with_ranker(job, |ranker| ranker.finish())?;
+    for fold in unconverged {
         job.observer.warn(&format!(
             "the model of fold {} did not converge; a larger penalty would help",
             fold + 1
         ));
     }
-    let advance = job.begin(table.known() + table.unlabelled(), Unit::Rows);
-    Ok(job.product(&write_ranking(inputs, trained, &job.path(), &advance)?))
+    Ok(job.product(&summary))
 }

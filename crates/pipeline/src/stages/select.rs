@@ -6,7 +6,7 @@ use medphrase_candidates::{SELECTION_FORMAT, Sampling, Scan, SelectError, Select
 use medphrase_results::summaries::SelectSummary;
 use medphrase_work::{Candidates, DiskUse, Error, Product, Result, Settings, Stage, Unit};
 
-use super::definition::{Definition, Tasks};
+use super::definition::Definition;
 use crate::job::Job;
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -26,7 +26,7 @@ pub(super) const DEFINITION: Definition = Definition {
             .setting("seed", &settings.seed)
     },
     disk: |_| DiskUse::NONE,
-    tasks: Tasks::BeforeShares,
+    steps: |_| &[],
     run,
 };
 

@@ -4,16 +4,16 @@
 //! not touch them. An outside tagger gets only the sentences that `select` chose.
 
 use medphrase_candidates::Selection;
-use medphrase_features::TagFiles;
+use medphrase_context::TagFiles;
 use medphrase_ingest::LiveBlock;
 use medphrase_results::summaries::TagSummary;
-use medphrase_store::Fingerprint;
+use medphrase_store::{Fingerprint, Share};
 use medphrase_tagger::{Perceptron, Tagger, tag_block};
 use medphrase_work::{DiskUse, Extent, Product, Result, Settings, Stage, Unit};
 use rayon::prelude::*;
 
-use super::definition::{Definition, Tasks};
-use crate::job::{Job, Share, product_of};
+use super::definition::{Definition, Step};
+use crate::job::{Job, product_of};
 
 pub(super) const DEFINITION: Definition = Definition {
     code_version: 3,
@@ -34,7 +34,13 @@ pub(super) const DEFINITION: Definition = Definition {
             .setting("coarse_tags", &settings.coarse_tags)
     },
     disk: |_| DiskUse::new(Extent::UncountedWords, 0.4, 0.0),
-    tasks: Tasks::Shares(|job, share| tag_share(job, share).map(drop)),
+    steps: |_| {
+        const {
+            &[Step::shared("", |job, share| {
+                tag_share(job, share).map(drop)
+            })]
+        }
+    },
     run: |job| tag_share(job, Share::WHOLE),
 };
 
@@ -73,9 +79,9 @@ fn file_names(
 pub(super) fn tag_files(
     job: &Job,
     blocks: &[LiveBlock],
-    selection: &Selection,
+    selection: Option<&Selection>,
 ) -> Result<TagFiles> {
-    let names = file_names(&*tagger(job.settings())?, blocks, Some(selection));
+    let names = file_names(&*tagger(job.settings())?, blocks, selection);
     let paths = names
         .iter()
         .map(|name| Some(job.products.work.path(name.as_ref()?)));
@@ -89,10 +95,7 @@ fn tag_share(job: &Job, share: Share) -> Result<Product> {
     let settings = job.settings();
     let blocks = job.corpus()?.blocks();
     let tagger = tagger(settings)?;
-    let selection = settings
-        .bridge()
-        .map(|_| job.products.selection())
-        .transpose()?;
+    let selection = job.selection_for_tagger()?;
     let sample = selection
         .as_ref()
         .and_then(|selection| selection.sentences.as_ref());

@@ -1,16 +1,19 @@
 //! Each row's place in the list, and whether the list before this one lacked it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use medphrase_catalogue::{
-    Aliases, Digest, DigestInputs, Records, RowSet, records_by_year, write_digest, write_records,
+    Aliases, Digest, DigestInputs, Locator, Records, RowSet, records_by_year, write_digest,
+    write_locator, write_records,
 };
-use medphrase_features::Candidate;
+use medphrase_features::{Candidate, RowGroups};
 use medphrase_index::Index;
 use medphrase_ingest::LiveBlock;
 use medphrase_store::{Array, Budget, Format, Scratch, Stored, Writer};
 use medphrase_work::{Result, Stage};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::products::Products;
@@ -34,6 +37,8 @@ struct Meta {
     /// How many live records each year has. A catalogue without this has no digest and no aliases either.
     #[serde(default)]
     records_by_year: Option<BTreeMap<u16, u64>>,
+    #[serde(default)]
+    has_locator: bool,
 }
 
 pub(crate) struct Catalogue {
@@ -84,7 +89,9 @@ pub(crate) fn write(
     writer.put("order", order)?;
     writer.put("places", &places.by_row)?;
     let table = products.table()?;
-    Aliases::gather(&products.index()?, &table, products.snapshot)?.write(&writer)?;
+    let index = products.index()?;
+    write_locator(&writer, &index)?;
+    Aliases::gather(&index, &table, products.snapshot)?.write(&writer)?;
     let ranking = products.ranking()?;
     let are_terms = |group, candidates: &[Candidate]| {
         let margins = ranking.margins(group)?;
@@ -104,6 +111,7 @@ pub(crate) fn write(
         blocks: blocks.len(),
         is_first: places.is_first,
         records_by_year: Some(records_by_year(blocks)?),
+        has_locator: true,
     })?)
 }
 
@@ -127,14 +135,30 @@ fn unmark_old(
     let ids: Vec<Option<u32>> = (0..old_index.vocabulary() as u32)
         .map(|word| index.word_id(old_index.word(word)))
         .collect();
-    let kept = old_index.scan(|row, found, kept| {
-        let words: Option<Vec<u32>> = old
-            .rank(row)
-            .and_then(|_| found.words.iter().map(|&word| ids[word as usize]).collect());
-        kept.extend(words.and_then(|words| index.find(&words)));
-    });
-    kept.into_iter()
-        .for_each(|row| places[row as usize] &= !NEW);
+    // A few ranges at a time, so that the rows that were found need little memory.
+    for ranges in old_index.ranges().chunks(4 * rayon::current_num_threads()) {
+        let of_range = |rows: &Range<u32>| {
+            let mut words = Vec::new();
+            let now = |row: u32| {
+                words.clear();
+                for &word in old_index.row(row).words {
+                    words.push(ids[word as usize]?);
+                }
+                index.find(&words)
+            };
+            Vec::from_iter(
+                rows.clone()
+                    .filter(|&row| old.rank(row).is_some())
+                    .filter_map(now),
+            )
+        };
+        for row in Vec::from_par_iter(ranges.par_iter().map(of_range))
+            .into_iter()
+            .flatten()
+        {
+            places[row as usize] &= !NEW;
+        }
+    }
     Ok(false)
 }
 
@@ -195,6 +219,14 @@ impl Catalogue {
     /// The other names of words and rows, with the same exception.
     pub fn aliases(&self) -> Option<medphrase_store::Result<Aliases>> {
         self.records_by_year().map(|_| Aliases::read(&self.stored))
+    }
+
+    /// Finds the row groups that hold some words.
+    pub fn locator(&self) -> Locator<'_> {
+        Locator {
+            stored: self.meta.has_locator.then_some(&self.stored),
+            groups: RowGroups::of(self.places.len() as u32).count(),
+        }
     }
 
     pub fn records(&self) -> medphrase_store::Result<Records> {

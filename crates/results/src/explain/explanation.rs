@@ -6,7 +6,7 @@ use medphrase_candidates::exclusion_of;
 use medphrase_features::{Description, QuoteSources, Quoter, Table};
 use medphrase_index::Index;
 use medphrase_reasons::{Evidence, Reason};
-use medphrase_work::{Result, Stage, WorkFolder, decisions_in_force};
+use medphrase_work::{Manifest, Result, Stage, WorkFolder, decisions_in_force};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -79,6 +79,19 @@ pub struct Scoring {
     pub features: Vec<Evidence>,
     /// A few sentences that hold it.
     pub sentences: Vec<Sentence>,
+    /// Which model scored it.
+    pub model: ScoringModel,
+}
+
+/// The model that gives a candidate its score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ScoringModel {
+    /// The ranker, with all the evidence.
+    Full,
+    /// The cheap model, which ruled the phrase out by its counts, its tags, and its first and last word.
+    Cheap,
 }
 
 /// Explains a phrase from the run that made the list or, failing that, from the latest index.
@@ -88,7 +101,18 @@ pub fn explain(work: &Path, phrase: &str) -> Result<Explanation> {
     let ranked = Products::through(Stage::Export, &work, &manifest)
         .or_else(|_| Products::through(Stage::Rank, &work, &manifest));
     let products = ranked.or_else(|_| Products::through(Stage::Index, &work, &manifest))?;
-    let index = products.index()?;
+    let index = products.lazy_index()?;
+    let explanation = explain_in(products, &manifest, &index, phrase);
+    index.check()?;
+    explanation
+}
+
+fn explain_in(
+    products: Products,
+    manifest: &Manifest,
+    index: &Index,
+    phrase: &str,
+) -> Result<Explanation> {
     let rule = products.snapshot.word_rule();
     let key = rule.key_of_phrase(phrase);
     let lexicon = products.lexicon()?;
@@ -101,14 +125,14 @@ pub fn explain(work: &Path, phrase: &str) -> Result<Explanation> {
     };
 
     let in_other_spelling = || {
-        rows_spelt_otherwise(&index, phrase, &explanation.key)
+        rows_spelt_otherwise(index, phrase, &explanation.key)
             .first()
             .copied()
     };
     let Some(row) = index.find_key(&explanation.key).or_else(in_other_spelling) else {
         let absence = Absence::from_index(
             &rule.read_phrase(phrase),
-            &index,
+            index,
             &products.snapshot.settings,
         );
         return Ok(explanation.absent(absence));
@@ -147,14 +171,14 @@ pub fn explain(work: &Path, phrase: &str) -> Result<Explanation> {
         years: description.years,
         candidate: true,
         proposal: Proposals::open(products)?
-            .of_rows(&[row], &index, &table)?
+            .of_rows(&[row], index, &table)?
             .pop()
             .flatten(),
-        scoring: Some(scoring(products, &table, &index, row, group, position)?),
+        scoring: Some(scoring(products, &table, index, row, group, position)?),
         ..explanation
     };
-    let decisions = decisions_in_force(&work.decisions_path(&manifest), &rule)?;
-    let verdict = verdicts_by_row(&index, products.snapshot, &decisions)
+    let decisions = decisions_in_force(&products.work.decisions_path(manifest), &rule)?;
+    let verdict = verdicts_by_row(index, products.snapshot, &decisions)
         .get(&row)
         .copied();
     Ok(match verdict {
@@ -203,6 +227,7 @@ fn scoring(
         rule: &products.snapshot.word_rule(),
         segments: &products.segments()?,
     };
+    let candidate = table.candidates(group)?[position];
     let sources = QuoteSources::read(table, group, &[position])?;
     Ok(Scoring {
         rank: catalogue
@@ -211,7 +236,12 @@ fn scoring(
         score: scorer.ranking.score(margin),
         margin: margin.into(),
         bias,
-        fold: table.candidates(group)?[position].fold() + 1,
+        fold: candidate.fold() + 1,
+        model: if candidate.is_shortlisted() {
+            ScoringModel::Full
+        } else {
+            ScoringModel::Cheap
+        },
         raised,
         lowered,
         features,

@@ -7,5 +7,5 @@ mod scorer;
 pub use medphrase_reasons::{Evidence, Reason};
 
 pub use self::absence::Absence;
-pub use self::explanation::{Explanation, Scoring, explain};
+pub use self::explanation::{Explanation, Scoring, ScoringModel, explain};
 pub(crate) use self::scorer::Scorer;

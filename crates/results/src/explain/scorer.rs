@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use medphrase_discretize::{Binning, Bins, Kind};
-use medphrase_features::{Table, is_sampled_whole};
+use medphrase_discretize::{Binning, Bins, Kind, Values};
+use medphrase_features::{Screen, Table, is_sampled_whole};
 use medphrase_index::Index;
 use medphrase_learn::binned::Layout;
-use medphrase_rank::{FoldModel, Ranking, binned_rows, layout};
+use medphrase_rank::{FoldModel, Ranking, layout};
 use medphrase_reasons::{Evidence, Reason, Reasoner, Subject};
 use medphrase_work::{Candidates, Result};
 use serde_json::json;
@@ -29,7 +29,12 @@ pub(crate) struct Scorer {
     /// Whether the evidence comes from all sentences, and not from a sample.
     reads_all_sentences: bool,
     /// They are slow to parse, and an import never needs them.
-    models: OnceLock<Vec<FoldModel>>,
+    models: OnceLock<Models>,
+}
+
+struct Models {
+    folds: Vec<FoldModel>,
+    screen: Option<Screen>,
 }
 
 impl Scorer {
@@ -45,11 +50,14 @@ impl Scorer {
         })
     }
 
-    fn models(&self) -> Result<&[FoldModel]> {
+    fn models(&self, table: &Table) -> Result<&Models> {
         if let Some(models) = self.models.get() {
             return Ok(models);
         }
-        let models = self.ranking.models()?;
+        let models = Models {
+            folds: self.ranking.models()?,
+            screen: table.screen()?,
+        };
         Ok(self.models.get_or_init(|| models))
     }
 
@@ -64,18 +72,25 @@ impl Scorer {
     ) -> Result<Vec<T>> {
         let candidates = table.candidates(group)?;
         let values = table.values(group)?.select(positions);
-        let models = self.models()?;
-        let rows = binned_rows(&self.bins, &values);
+        let Models { folds, screen } = self.models(table)?;
+        let full = Reading::new(table, &self.bins, &values);
+        let cheap = screen
+            .as_ref()
+            .map(|screen| (screen, Reading::new(table, &screen.bins, &values)));
         let values = Vec::from_iter((0..table.columns().len()).map(|column| values.column(column)));
-        let column = |binning: &Binning| &table.columns()[binning.column];
-        let binnings = self.bins.binnings().iter();
-        let reasoner = Reasoner::new(binnings.map(|binning| column(binning).name.as_str()));
         let descriptions = table.descriptions(group)?;
-        let break_down = |(place, (&position, row)): (usize, (&usize, &[u8]))| {
-            let (bias, weights) =
-                models[candidates[position].fold()].contributions(&self.layout, row);
+        let break_down = |(place, &position): (usize, &usize)| {
+            let candidate = candidates[position];
+            let model = &folds[candidate.fold()];
+            let (reading, (bias, weights)) = match &cheap {
+                Some((screen, reading)) if !candidate.is_shortlisted() => {
+                    let odds = screen.contributions(candidate.fold(), reading.row(place));
+                    (reading, model.contributions_of_ruled_out(odds))
+                }
+                _ => (&full, model.contributions(&self.layout, full.row(place))),
+            };
             let evidence = |((binning, &bin), weight): ((&Binning, &u8), f64)| {
-                let column = column(binning);
+                let column = &table.columns()[binning.column];
                 let value = values[binning.column][place];
                 let value = match &column.kind {
                     Kind::Number | Kind::Support | Kind::Share => json!(value),
@@ -84,15 +99,9 @@ impl Scorer {
                 };
                 Evidence::new(column, value, bin, binning.rule.describe(bin), weight)
             };
-            let features = Vec::from_iter(
-                self.bins
-                    .binnings()
-                    .iter()
-                    .zip(row)
-                    .zip(weights)
-                    .map(evidence),
-            );
-            let ngram = index.row(candidates[position].row);
+            let bins = reading.binnings.iter().zip(reading.row(place));
+            let features = Vec::from_iter(bins.zip(weights).map(evidence));
+            let ngram = index.row(candidate.row);
             let description = descriptions.get(position as u32);
             let subject = Subject {
                 phrase: description.split('\t').next().unwrap_or_default(),
@@ -102,7 +111,7 @@ impl Scorer {
                 is_seen_whole: self.reads_all_sentences
                     && is_sampled_whole(ngram.words.len(), ngram.tally.occurrences),
             };
-            let [raised, lowered] = reasoner.reasons(&subject, &features);
+            let [raised, lowered] = reading.reasoner.reasons(&subject, &features);
             keep(Breakdown {
                 bias,
                 features,
@@ -110,11 +119,31 @@ impl Scorer {
                 lowered,
             })
         };
-        Ok(positions
+        Ok(positions.iter().enumerate().map(break_down).collect())
+    }
+}
+
+/// Some rows as one model reads them.
+struct Reading<'a> {
+    binnings: &'a [Binning],
+    rows: Vec<u8>,
+    reasoner: Reasoner,
+}
+
+impl<'a> Reading<'a> {
+    fn new(table: &Table, bins: &'a Bins, values: &Values) -> Self {
+        let binnings = bins.binnings();
+        let names = binnings
             .iter()
-            .zip(rows.chunks(self.layout.width()))
-            .enumerate()
-            .map(break_down)
-            .collect())
+            .map(|binning| table.columns()[binning.column].name.as_str());
+        Self {
+            binnings,
+            rows: bins.rows_of(values),
+            reasoner: Reasoner::new(names),
+        }
+    }
+
+    fn row(&self, place: usize) -> &[u8] {
+        &self.rows[place * self.binnings.len()..][..self.binnings.len()]
     }
 }

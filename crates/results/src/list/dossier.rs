@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
-use medphrase_features::{QuoteSources, Quoter};
 use medphrase_work::Result;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -80,20 +79,11 @@ impl List {
     /// The evidence on some rows. It costs a pass over the index, so ask for many at once.
     pub fn dossiers(&self, rows: &[u32]) -> Result<Vec<Dossier>> {
         let (neighbours, reasons) = rayon::join(|| self.neighbours(rows), || self.reasons(rows));
-        let sources = self.by_group(rows, |group, positions| {
-            Ok(QuoteSources::read(&self.table, group, positions)?)
-        })?;
-        let quoter = Quoter {
-            table: &self.table,
-            index: &self.index,
-            rule: &self.rule,
-            segments: &self.segments,
-        };
         let products = Products {
             work: &self.work,
             snapshot: &self.snapshot,
         };
-        let sentences = sentences(products, quoter, &sources)?;
+        let sentences = sentences(products, self.quoter(), &self.quote_sources(rows)?)?;
         let entries = self.entries(rows)?;
         let facts = self.record_facts(rows)?;
         (rows, entries, sentences, facts, neighbours?, reasons?)

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::open::List;
 use super::prepared::once;
+use super::selected::Selected;
 use crate::trends::{Question, Trends};
 
 /// Conditions that a row must all meet. Bounds are inclusive.
@@ -43,19 +44,29 @@ pub struct Filter {
 impl List {
     /// The rows that pass a filter, best first.
     pub fn select(&self, filter: &Filter) -> Result<Vec<u32>> {
+        Ok(self.selected(filter)?.rows().collect())
+    }
+
+    /// The same in a bit a row, where [`select`](Self::select) takes four bytes for each that passes.
+    #[doc(hidden)]
+    pub fn selected(&self, filter: &Filter) -> Result<Selected> {
+        let order = &self.catalogue.order;
         if *filter == Filter::default() {
-            return Ok(self.catalogue.order.to_vec());
+            return Ok(Selected::of_list(order.clone(), None));
         }
         let Some(queue) = filter.queue else {
             let passing = self.narrowed(RowSet::all(self.index.rows()), filter)?;
-            return Ok(passing.in_order(&self.catalogue.order));
+            return Ok(Selected::of_list(
+                order.clone(),
+                Some(passing.marks_in(order)),
+            ));
         };
         let mut rows = self.queue(queue)?;
         let with_followers = |row| std::iter::once(row).chain(self.followers(row));
         let queued = rows.iter().flat_map(|&row| with_followers(row));
         let passing = self.narrowed(RowSet::of(self.index.rows(), queued), filter)?;
         rows.retain(|&row| with_followers(row).any(|row| passing.contains(row)));
-        Ok(rows)
+        Ok(Selected::of_queue(rows))
     }
 
     /// A row's place in the order of [`select`](Self::select) under a filter: in the filter's queue, or else in the list.
@@ -113,7 +124,7 @@ impl List {
         }
         if !filter.search.trim().is_empty() {
             Search::new(&filter.search, &self.rule, &self.index, self.aliases()?)
-                .narrow(&mut rows)?;
+                .narrow(&mut rows, self.catalogue.locator())?;
         }
         if !filter.heading.trim().is_empty() {
             sieve.keep_heading(&mut rows, self.records.heading_id(&filter.heading)?)?;
@@ -140,6 +151,7 @@ impl List {
         if filter.new {
             self.catalogue.keep_new(&mut rows);
         }
+        self.index.check()?;
         Ok(rows)
     }
 

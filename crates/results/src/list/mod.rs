@@ -11,6 +11,7 @@ mod open;
 mod prepared;
 mod recent_lines;
 mod request;
+mod selected;
 mod unlisted;
 mod years;
 
@@ -20,4 +21,5 @@ pub use self::filter::Filter;
 pub use self::neighbours::Neighbour;
 pub use self::open::{Entry, List};
 pub use self::request::TermRequest;
+pub use self::selected::Selected;
 pub use self::unlisted::Unlisted;

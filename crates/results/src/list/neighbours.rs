@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use hashbrown::HashMap;
+use medphrase_features::RowGroups;
 use medphrase_store::Bits;
 use medphrase_work::Result;
 use serde::Serialize;
@@ -33,7 +34,7 @@ pub(super) fn parts<T>(words: &[T], shortest: usize) -> impl Iterator<Item = &[T
 impl List {
     /// For each row, its longer and its shorter neighbours.
     pub(super) fn neighbours(&self, rows: &[u32]) -> Result<Vec<[Vec<Neighbour>; 2]>> {
-        let longer = self.longer(rows);
+        let longer = self.longer(rows)?;
         let around = |&row: &u32| {
             let shorter =
                 parts(self.index.row(row).words, 2).filter_map(|part| self.index.find(part));
@@ -61,7 +62,7 @@ impl List {
     }
 
     /// For each of some rows, those that hold it, commonest first.
-    fn longer(&self, rows: &[u32]) -> HashMap<u32, Vec<u32>> {
+    fn longer(&self, rows: &[u32]) -> Result<HashMap<u32, Vec<u32>>> {
         let wanted: HashMap<&[u32], u32> = rows
             .iter()
             .map(|&row| (self.index.row(row).words, row))
@@ -80,7 +81,14 @@ impl List {
                 .copied()
                 .min_by_key(|&word| self.index.word_counts(word).tally.occurrences)
         };
+        let located = self
+            .catalogue
+            .locator()
+            .groups_with(&Vec::from_iter(wanted.keys().copied()))?;
+        let row_groups = RowGroups::of(self.index.rows());
+        let groups = (0..row_groups.count()).filter(|&group| located[group]);
         let mut found = self.index.scan_containing(
+            &Vec::from_iter(groups.map(|group| row_groups.rows(group))),
             &wanted.keys().filter_map(rarest).collect(),
             |row, longer, found| {
                 let may_open =
@@ -101,9 +109,9 @@ impl List {
         );
         found.sort_unstable();
         found.dedup();
-        found
+        Ok(found
             .chunk_by(|a, b| a.0 == b.0)
             .map(|same| (same[0].0, same.iter().map(|longer| longer.3).collect()))
-            .collect()
+            .collect())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use medphrase_features::{Description, ROW_GROUP_SIZE, Table};
+use medphrase_features::{Description, QuoteSources, Quoter, ROW_GROUP_SIZE, Table};
 use medphrase_index::Index;
 use medphrase_ingest::Segment;
 use medphrase_lexicon::Lexicon;
@@ -82,6 +82,21 @@ pub struct Entry {
 }
 
 impl List {
+    pub(super) fn quoter(&self) -> Quoter<'_> {
+        Quoter {
+            table: &self.table,
+            index: &self.index,
+            rule: &self.rule,
+            segments: &self.segments,
+        }
+    }
+
+    pub(super) fn quote_sources(&self, rows: &[u32]) -> Result<Vec<QuoteSources>> {
+        self.by_group(rows, |group, positions| {
+            Ok(QuoteSources::read(&self.table, group, positions)?)
+        })
+    }
+
     /// Opens the list that the last finished run made.
     pub fn open(work: &Path) -> Result<Self> {
         let work = WorkFolder::open(work)?;
@@ -89,7 +104,7 @@ impl List {
         let manifest = work.manifest()?;
         let products = Products::through(Stage::Export, &work, &manifest)?;
         let snapshot = products.snapshot.clone();
-        let index = products.index()?;
+        let index = products.lazy_index()?;
         let catalogue = Catalogue::open(products)?;
         Ok(Self {
             stamp,
@@ -271,6 +286,7 @@ impl List {
             .par_chunk_by(|a, b| a.0 / ROW_GROUP_SIZE == b.0 / ROW_GROUP_SIZE)
             .map(of_group)
             .collect::<Result<_>>()?;
+        self.index.check()?;
         let mut placed: Vec<_> = sorted
             .iter()
             .map(|&(_, place)| place)

@@ -2,6 +2,7 @@
 //! enough to gather for every accepted phrase at once.
 
 use hashbrown::{HashMap, HashSet};
+use medphrase_ingest::RecordInfo;
 use medphrase_lexicon::Term;
 use medphrase_work::Result;
 use rayon::prelude::*;
@@ -56,35 +57,13 @@ impl List {
         Ok(requests)
     }
 
-    /// The PMIDs of each row's examples. Only the blocks' lists of records are read, and not their text.
+    /// The PMIDs of the records that each row's examples come from.
     fn pmids(&self, rows: &[u32]) -> Result<Vec<Vec<u64>>> {
-        let lists = self.by_group(rows, |group, positions| {
-            Ok(self.table.examples(group, positions)?)
-        })?;
-        let mut examples = Vec::new();
-        for (place, list) in lists.iter().enumerate() {
-            examples.extend(
-                list.iter()
-                    .map(|example| ((example.segment, example.block), example.sentence, place)),
-            );
-        }
-        examples.par_sort_unstable();
-        let found = examples.par_chunk_by(|a, b| a.0 == b.0).map(|same_block| {
-            let (segment, block) = same_block[0].0;
-            let records = self.segments[&segment].record_infos(block)?;
-            let pmid_and_place = |&(_, sentence, place): &(_, u32, usize)| {
-                let record = records
-                    .get(records.partition_point(|record| record.sentences().end <= sentence))?;
-                // A record without a version has no PMID, only a number in its file.
-                (record.version > 0).then_some((record.id, place))
-            };
-            Ok(Vec::from_iter(same_block.iter().filter_map(pmid_and_place)))
-        });
-        let mut pmids = vec![Vec::new(); rows.len()];
-        for (pmid, place) in found.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
-            pmids[place].push(pmid);
-        }
-        Ok(pmids)
+        let records = self.quoter().records(&self.quote_sources(rows)?)?;
+        // A record without a version has no PMID, only a number in its file.
+        let pmid = |record: RecordInfo| (record.version > 0).then_some(record.id);
+        let pmids = |records: Vec<_>| records.into_iter().filter_map(pmid).collect();
+        Ok(records.into_iter().map(pmids).collect())
     }
 
     fn parents(&self, rows: &[u32]) -> Result<Vec<Option<KnownTerm>>> {

@@ -22,21 +22,20 @@ pub(super) fn queue(visit: &Visit, filter: &Filter, paging: &Paging) -> Result<V
         (None, Some(place)) => (place - 1, ROWS_ABOVE, PAGE_ROWS),
         (None, None) => (paging.after, 0, PAGE_ROWS),
     };
-    let split =
-        selected.partition_point(|&row| place_of(row).is_none_or(|place| place <= last_above));
+    let order = selected.order();
+    let split = order.partition_point(|&row| place_of(row).is_none_or(|place| place <= last_above));
 
     let decisions = visit.open.decisions()?;
-    let mut above = decisions.awaiting(&selected[..split], reviewer).rev();
-    let mut below = decisions.awaiting(&selected[split..], reviewer);
+    let mut above = decisions
+        .awaiting(selected.within(0..split), reviewer)
+        .rev();
+    let mut below = decisions.awaiting(selected.within(split..order.len()), reviewer);
     let mut page = Vec::from_iter(above.by_ref().take(wanted_above));
     page.reverse();
     page.extend(below.by_ref().take(wanted_below));
     let has_earlier = above.next().is_some();
     let has_more = below.next().is_some();
-    let total = match filter.queue {
-        Some(_) => decisions.awaiting(&selected, reviewer).count(),
-        None => decisions.count_awaiting(&selected, reviewer),
-    };
+    let total = decisions.count_awaiting(&selected, reviewer);
     drop((above, below));
     drop(decisions);
 

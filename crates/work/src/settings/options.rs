@@ -68,6 +68,7 @@ options! {
     min_words: usize,
     max_words: usize,
     evidence: Vec<EvidenceGroup>,
+    shortlist: bool,
     bins: usize,
     ranker: Method,
     positive_weight: f64,

@@ -1,6 +1,5 @@
 //! All that differs between the profiles. Beyond these choices, both go through the same code.
 
-use medphrase_features::EvidenceGroup;
 use medphrase_text::{StopWords, WordRule};
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +52,7 @@ impl Profile {
                 min_words: 1,
                 bins: 24,
                 penalty: 1000.0,
-                trees: 400,
+                trees: 200,
                 epochs: 20,
                 link_rows: 50_000,
                 tagger_sentences: 5,
@@ -75,14 +74,6 @@ impl Profile {
         match self {
             Self::Default => StopWords::function_words(),
             Self::Paper => StopWords::built_in(),
-        }
-    }
-
-    /// The groups of evidence that its table has.
-    pub fn evidence_groups(self) -> &'static [EvidenceGroup] {
-        match self {
-            Self::Default => &EvidenceGroup::DEFAULT,
-            Self::Paper => &EvidenceGroup::PAPER,
         }
     }
 

@@ -179,6 +179,7 @@ impl Request {
             min_words,
             max_words,
             evidence,
+            shortlist: given.shortlist.unwrap_or(true) && profile == Profile::Default,
             trees: within(
                 "trees",
                 with_huber(given.trees.unwrap_or(defaults.trees)),

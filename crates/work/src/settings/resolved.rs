@@ -54,6 +54,9 @@ pub struct Settings {
     #[doc(hidden)]
     pub evidence: Vec<EvidenceGroup>,
     #[doc(hidden)]
+    #[serde(default)]
+    pub shortlist: bool,
+    #[doc(hidden)]
     pub bins: usize,
     #[doc(hidden)]
     pub ranker: Method,

@@ -1,21 +1,16 @@
-//! Marks: the facts that are either true or false of one occurrence of a phrase. The pass over
-//! contexts stores them as bits, and the `Context` group makes a column of the share of occurrences
-//! with each.
+//! Marks: the facts that are either true or false of one occurrence of a phrase. The scan stores them
+//! as bits, and the table of evidence has a column for the share of occurrences with each.
 
-use medphrase_index::Match;
 use medphrase_tagger::Coarse;
 use medphrase_text::Definition;
 
-use super::view::{Cue, SentenceView, TokenShape};
+use crate::view::{Cue, SentenceView, TokenShape};
 
 /// One occurrence in its sentence.
 pub(crate) struct MatchInSentence<'a> {
     pub view: &'a SentenceView<'a>,
     pub first: usize,
     pub last: usize,
-    /// The known terms that start near it.
-    pub known: &'a [Match],
-    pub row: u32,
     pub definitions: &'a [Definition],
 }
 
@@ -29,12 +24,6 @@ impl MatchInSentence<'_> {
         self.view.cue(self.view.sentence.words[self.last].end)
     }
 
-    fn any_known(&self, test: impl Fn(usize, usize) -> bool) -> bool {
-        self.known
-            .iter()
-            .any(|term| term.row != self.row && test(term.first as usize, term.last as usize))
-    }
-
     fn any_inner_tag(&self, test: impl Fn(u8) -> bool) -> bool {
         let inner = self.view.sentence.words[..self.last]
             .iter()
@@ -43,7 +32,7 @@ impl MatchInSentence<'_> {
     }
 
     fn shape(&self, place: usize) -> TokenShape {
-        self.view.shape(&self.view.sentence.words[place])
+        self.view.shape(place)
     }
 
     fn is_whole(&self) -> bool {
@@ -59,12 +48,32 @@ impl MatchInSentence<'_> {
 
 macro_rules! marks {
     ($at:ident; $($mark:ident, $needs_tags:literal, $name:literal, $meaning:literal, $test:expr;)*) => {
-        #[derive(Clone, Copy)]
-        #[allow(dead_code, reason = "most marks are only ever counted by number")]
-        pub(crate) enum Mark { $($mark),* }
+        /// Something that may be true of an occurrence.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Mark { $(#[doc = $meaning] $mark),* }
 
-        /// For each mark: whether it needs tags, its name, and what it means.
-        pub(crate) const MARKS: &[(bool, &str, &str)] = &[$(($needs_tags, $name, $meaning)),*];
+        impl Mark {
+            /// Every mark, in order.
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$mark),*];
+
+            /// The name of its column.
+            #[inline]
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+
+            /// What it says, in plain words.
+            #[inline]
+            pub fn meaning(self) -> &'static str {
+                [$($meaning),*][self as usize]
+            }
+
+            /// Whether only a tagged sentence can show it.
+            #[inline]
+            pub(crate) fn needs_tags(self) -> bool {
+                [$($needs_tags),*][self as usize]
+            }
+        }
 
         /// A bit for each mark that holds.
         pub(crate) fn marks($at: &MatchInSentence) -> u64 {
@@ -115,21 +124,6 @@ marks! { at;
         at.definitions.iter().any(|long| long.first <= at.first && at.last <= long.last) && at.definition().is_none();
     AroundLongForm, false, "around long form", "an abbreviation stands for only its last words",
         at.definitions.iter().any(|long| long.first > at.first && long.last == at.last);
-    InKnownLeft, false, "ends known", "it is the end of a longer known term",
-        at.any_known(|first, last| first < at.first && last == at.last);
-    InKnownRight, false, "inside known", "a known term holds it and goes on",
-        at.any_known(|first, last| first <= at.first && last > at.last);
-    CrossesLeft, false, "crosses left", "it starts in the middle of a known term",
-        at.any_known(|first, last| first < at.first && (at.first..at.last).contains(&last));
-    CrossesRight, false, "crosses right", "it ends in the middle of a known term",
-        at.any_known(|first, last| last > at.last && (at.first + 1..=at.last).contains(&first));
-    BesideKnown, false, "beside known", "it is listed beside a known term",
-        matches!(at.cue_before(), Cue::Comma | Cue::And)
-            && at.any_known(|_, last| last < at.first && last + 2 >= at.first)
-            || matches!(at.cue_after(), Cue::Comma | Cue::And)
-            && at.any_known(|first, _| first > at.last && first <= at.last + 2);
-    NearKnown, false, "near known", "another known term is near it",
-        at.any_known(|first, last| last < at.first || first > at.last);
     Listed, false, "listed", "it is an item of a list",
         matches!(
             (at.cue_before(), at.cue_after()),

@@ -1,15 +1,14 @@
 //! Makes a row's description from its sampled occurrences: the usual spelling, the variants and the
-//! abbreviation. The builder stores it in the table.
+//! abbreviation. The merge stores it.
 
 use std::cmp::Reverse;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::gather::RowSample;
-use super::marks::Mark;
-use super::occurrence::Occurrence;
-use super::usage::{WordUsage, WordUse};
 use crate::description::{Description, Form};
+use crate::marks::Mark;
+use crate::occurrence::Occurrence;
+use crate::usage::{WordUsage, WordUse};
 
 const MOST_VARIANTS: usize = 10;
 /// A word that is capitalised in more than this share of its mid-sentence uses is a name.
@@ -24,6 +23,38 @@ fn by_frequency<T: Ord + Clone>(mut texts: Vec<T>) -> Vec<T> {
     let mut counted: Vec<&[T]> = texts.chunk_by(|a, b| a == b).collect();
     counted.sort_by_key(|same| Reverse(same.len()));
     counted.iter().map(|same| same[0].clone()).collect()
+}
+
+/// One exact spelling in a sample.
+struct Spelling<'a> {
+    bytes: &'a [u8],
+    count: usize,
+    /// How many of those occurrences stand where their capitals are their own.
+    mid_sentence: usize,
+}
+
+impl<'a> Spelling<'a> {
+    /// The distinct spellings, backwards by their small letters, so that those which differ only in case are together.
+    fn all(sample: &[Occurrence<'a>]) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for one in sample {
+            let mid_sentence = usize::from(one.has(Mark::CaseShown));
+            match all.iter_mut().find(|seen| seen.bytes == one.spelling) {
+                Some(seen) => {
+                    seen.count += 1;
+                    seen.mid_sentence += mid_sentence;
+                }
+                None => all.push(Self {
+                    bytes: one.spelling,
+                    count: 1,
+                    mid_sentence,
+                }),
+            }
+        }
+        let small = |one: &Self| one.bytes.iter().map(u8::to_ascii_lowercase);
+        all.sort_unstable_by(|a, b| small(b).cmp(small(a)));
+        all
+    }
 }
 
 fn text(bytes: &[u8]) -> String {
@@ -58,52 +89,29 @@ fn without_imposed_capitals(spelling: &str, is_name: impl Fn(&str) -> bool) -> S
 /// Describes a row from a sample of its occurrences. `word_id` finds a word as it is spelled.
 pub(crate) fn describe(
     usage: &WordUsage,
-    &RowSample {
-        occurrences: sample,
-        years,
-        ..
-    }: &RowSample,
+    sample: &[Occurrence],
     word_id: impl Fn(&str) -> Option<u32>,
 ) -> Description {
     let is_name = |word: &str| {
-        word_id(word).is_some_and(|id| usage.share(id, WordUse::Capitalised) > NAME_SHARE)
+        word_id(word).is_some_and(|id| usage.shares(id)(WordUse::Capitalised) > NAME_SHARE)
     };
-    let caseless = |occurrence: &Occurrence| occurrence.spelling.to_ascii_lowercase();
-    let in_usual_case = |variant: &Vec<u8>| {
-        let same = || {
-            sample
-                .iter()
-                .filter(|occurrence| occurrence.spelling.eq_ignore_ascii_case(variant))
+    let spellings = Spelling::all(sample);
+    let in_usual_case = |same: &&[Spelling]| {
+        let commonest = |count: fn(&Spelling) -> usize| {
+            same.iter()
+                .max_by_key(|one| (count(one), one.bytes))
+                .unwrap_or(&same[0])
         };
-        let mid_sentence = by_frequency(
-            same()
-                .filter(|occurrence| occurrence.has(Mark::CaseShown))
-                .map(|occurrence| occurrence.spelling)
-                .collect(),
-        );
-        match mid_sentence.first() {
-            Some(spelling) => text(spelling),
-            None => without_imposed_capitals(
-                &text(by_frequency(same().map(|occurrence| occurrence.spelling).collect())[0]),
-                is_name,
-            ),
+        match commonest(|one| one.mid_sentence) {
+            usual if usual.mid_sentence > 0 => text(usual.bytes),
+            _ => without_imposed_capitals(&text(commonest(|one| one.count).bytes), is_name),
         }
     };
-    let mut variants: Vec<String> = match sample {
-        [first, rest @ ..]
-            if first.has(Mark::CaseShown)
-                && rest
-                    .iter()
-                    .all(|occurrence| occurrence.spelling == first.spelling) =>
-        {
-            vec![text(first.spelling)]
-        }
-        _ => by_frequency(sample.iter().map(caseless).collect())
-            .iter()
-            .take(1 + MOST_VARIANTS)
-            .map(in_usual_case)
-            .collect(),
-    };
+    let is_same_but_for_case = |a: &Spelling, b: &Spelling| a.bytes.eq_ignore_ascii_case(b.bytes);
+    let mut caseless = Vec::from_iter(spellings.chunk_by(is_same_but_for_case));
+    caseless.sort_by_key(|same| Reverse(same.iter().map(|one| one.count).sum::<usize>()));
+    let commonest = caseless.iter().take(1 + MOST_VARIANTS);
+    let mut variants = Vec::from_iter(commonest.map(in_usual_case));
     let phrase = if variants.is_empty() {
         String::new()
     } else {
@@ -123,7 +131,7 @@ pub(crate) fn describe(
         phrase,
         variants,
         abbreviation: abbreviations.first().map(|short| text(short)),
-        years,
+        years: None,
     }
 }
 

@@ -1,5 +1,5 @@
-//! A sentence of the scan, together with its tags and the shapes of its tokens. The pass over
-//! contexts asks it where noun phrases open and close, and what stands beside a phrase.
+//! A sentence of the scan, together with its tags and the shapes of its tokens. The scan
+//! asks it where noun phrases open and close, and what stands beside a phrase.
 
 use medphrase_candidates::Sentence;
 use medphrase_tagger::Coarse;
@@ -13,8 +13,9 @@ pub(crate) const ADJECTIVE: u8 = Coarse::Adjective as u8;
 pub(crate) const PARTICIPLE: u8 = Coarse::Participle as u8;
 
 /// Tokens whose presence beside a phrase is evidence of its own.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Cue {
+    #[default]
     None,
     The,
     Indefinite,
@@ -33,7 +34,7 @@ pub(crate) enum Cue {
 const LONGEST_CUE: usize = 4;
 
 /// What the spelling of a token shows.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct TokenShape {
     pub cue: Cue,
     /// A capital and then only small letters, as in `Crohn`.
@@ -45,23 +46,23 @@ pub(crate) struct TokenShape {
 
 impl TokenShape {
     pub fn of(token: &str) -> Self {
-        let lowercase = if token.len() <= LONGEST_CUE {
-            token.to_ascii_lowercase()
-        } else {
-            String::new()
-        };
-        let cue = match lowercase.as_str() {
-            "the" => Cue::The,
-            "a" | "an" => Cue::Indefinite,
-            "of" => Cue::Of,
-            "with" => Cue::With,
-            "by" => Cue::By,
-            "in" => Cue::In,
-            "and" | "or" => Cue::And,
-            "is" | "are" => Cue::Copula,
-            "," | ";" => Cue::Comma,
-            "(" | "[" => Cue::Open,
-            ")" | "]" => Cue::Close,
+        let mut letters = [0; LONGEST_CUE];
+        let short = letters.get_mut(..token.len()).unwrap_or_default();
+        for (small, letter) in short.iter_mut().zip(token.bytes()) {
+            *small = letter.to_ascii_lowercase();
+        }
+        let cue = match &*short {
+            b"the" => Cue::The,
+            b"a" | b"an" => Cue::Indefinite,
+            b"of" => Cue::Of,
+            b"with" => Cue::With,
+            b"by" => Cue::By,
+            b"in" => Cue::In,
+            b"and" | b"or" => Cue::And,
+            b"is" | b"are" => Cue::Copula,
+            b"," | b";" => Cue::Comma,
+            b"(" | b"[" => Cue::Open,
+            b")" | b"]" => Cue::Close,
             _ => Cue::None,
         };
         let has_inner_capital = token.chars().skip(1).any(char::is_uppercase);
@@ -78,16 +79,39 @@ impl TokenShape {
     }
 }
 
-/// What is worked out once for each of the distinct tokens and keys of one block.
-pub(crate) struct BlockTables {
-    pub shapes: Vec<TokenShape>,
-    pub key_hashes: Vec<u32>,
+/// How a word or a phrase is spelt, beside its key.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Spelt {
+    AsKey,
+    /// As the key with an `s` after it.
+    AsPlural,
+    #[default]
+    Otherwise,
 }
 
-impl BlockTables {
-    pub fn new(dictionary: &Dictionary) -> Self {
+#[derive(Clone, Copy)]
+struct TokenFacts {
+    shape: TokenShape,
+    /// The key that it was last compared with, and the outcome. A token nearly always has the same key.
+    compared: Option<(u32, Spelt)>,
+}
+
+/// What is worked out once for each of the distinct tokens and keys of one block.
+pub(crate) struct BlockTables<'a> {
+    dictionary: &'a Dictionary,
+    tokens: Vec<TokenFacts>,
+    key_hashes: Vec<u32>,
+}
+
+impl<'a> BlockTables<'a> {
+    pub fn new(dictionary: &'a Dictionary) -> Self {
+        let facts = |token| TokenFacts {
+            shape: TokenShape::of(token),
+            compared: None,
+        };
         Self {
-            shapes: dictionary.iter().map(TokenShape::of).collect(),
+            dictionary,
+            tokens: dictionary.iter().map(facts).collect(),
             key_hashes: Vec::new(),
         }
     }
@@ -98,11 +122,66 @@ impl BlockTables {
         self.key_hashes
             .extend(new.map(|key| xxh3_64(keys.get(key).as_bytes()) as u32 | 1));
     }
+
+    #[inline]
+    fn spelt(&mut self, token: Token, key: u32, keys: &Dictionary) -> Spelt {
+        match &mut self.tokens[token.id() as usize].compared {
+            Some((compared, spelt)) if *compared == key => *spelt,
+            compared => {
+                let spelt = match self.dictionary.get(token.id()).strip_prefix(keys.get(key)) {
+                    Some("") => Spelt::AsKey,
+                    Some("s") => Spelt::AsPlural,
+                    _ => Spelt::Otherwise,
+                };
+                compared.insert((key, spelt)).1
+            }
+        }
+    }
+
+    /// Replaces `parts` with those of a sentence's words, between two blank ones.
+    pub fn describe_words(
+        &mut self,
+        sentence: &Sentence,
+        tokens: &[Token],
+        tags: Option<&[u8]>,
+        parts: &mut Vec<WordPart>,
+    ) {
+        parts.clear();
+        parts.push(WordPart::default());
+        let mut last_end = 0;
+        parts.extend(sentence.words.iter().map(|word| {
+            let tag = tags.map_or(EDGE, |tags| tags[word.head as usize]);
+            let is_content = word.role == Role::Content;
+            let extends = is_content & ((tag == NOUN) | (tag == ADJECTIVE));
+            let first = tokens[word.start as usize];
+            let is_next = std::mem::replace(&mut last_end, word.end) == word.start;
+            WordPart {
+                shape: self.tokens[tokens[word.head as usize].id() as usize].shape,
+                spelt: if word.end == word.start + 1 {
+                    self.spelt(first, word.key, sentence.keys)
+                } else {
+                    Spelt::Otherwise
+                },
+                follows_space: is_next & first.is_spaced(),
+                continues: word.continues,
+                is_bound: word.continues & !first.is_spaced(),
+                is_noun: tag == NOUN,
+                is_number: tag == Coarse::Number as u8,
+                modifies: extends | is_content & (tag == PARTICIPLE),
+                extends,
+            }
+        }));
+        parts.push(WordPart::default());
+    }
 }
 
-/// A word's part in a noun phrase. Whether one opens or closes follows from these without a branch.
+/// A word's spelling, and its part in a noun phrase. Whether one opens or closes follows from these without a branch.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct NounPhrasePart {
+pub(crate) struct WordPart {
+    shape: TokenShape,
+    spelt: Spelt,
+    /// Nothing but a space parts it from the word before it.
+    follows_space: bool,
     continues: bool,
     is_bound: bool,
     is_noun: bool,
@@ -113,39 +192,15 @@ pub(crate) struct NounPhrasePart {
     extends: bool,
 }
 
-impl NounPhrasePart {
-    /// Replaces `parts` with those of a sentence.
-    pub fn of_each(words: &[Word], tokens: &[Token], tags: Option<&[u8]>, parts: &mut Vec<Self>) {
-        let of_word = |word: &Word| {
-            let tag = tags.map_or(EDGE, |tags| tags[word.head as usize]);
-            let is_content = word.role == Role::Content;
-            let extends = is_content & ((tag == NOUN) | (tag == ADJECTIVE));
-            Self {
-                continues: word.continues,
-                is_bound: word.continues & !tokens[word.start as usize].is_spaced(),
-                is_noun: tag == NOUN,
-                is_number: tag == Coarse::Number as u8,
-                modifies: extends | is_content & (tag == PARTICIPLE),
-                extends,
-            }
-        };
-        parts.clear();
-        parts.push(Self::default());
-        parts.extend(words.iter().map(of_word));
-        parts.push(Self::default());
-    }
-}
-
 pub(crate) struct SentenceView<'a> {
     pub sentence: &'a Sentence<'a>,
     pub tokens: &'a [Token],
-    pub dictionary: &'a Dictionary,
-    pub tables: &'a BlockTables,
+    pub tables: &'a BlockTables<'a>,
     /// The coarse tag of each token, if the sentence's tags are to be used.
     pub tags: Option<&'a [u8]>,
     pub is_title: bool,
     /// One for each word, between two blank ones.
-    pub parts: &'a [NounPhrasePart],
+    pub parts: &'a [WordPart],
 }
 
 impl SentenceView<'_> {
@@ -159,14 +214,25 @@ impl SentenceView<'_> {
     }
 
     #[inline]
-    pub fn shape(&self, word: &Word) -> TokenShape {
-        self.tables.shapes[self.tokens[word.head as usize].id() as usize]
+    pub fn shape(&self, place: usize) -> TokenShape {
+        self.parts[place + 1].shape
+    }
+
+    /// How the words from `first` to `last` are spelt.
+    #[inline]
+    pub fn spelt(&self, first: usize, last: usize) -> Spelt {
+        let is_plain = |pair: &[WordPart]| pair[0].spelt == Spelt::AsKey && pair[1].follows_space;
+        if self.parts[first + 1..=last + 1].windows(2).all(is_plain) {
+            self.parts[last + 1].spelt
+        } else {
+            Spelt::Otherwise
+        }
     }
 
     #[inline]
     pub fn cue(&self, token: u32) -> Cue {
         self.tokens.get(token as usize).map_or(Cue::None, |token| {
-            self.tables.shapes[token.id() as usize].cue
+            self.tables.tokens[token.id() as usize].shape.cue
         })
     }
 
@@ -228,7 +294,7 @@ impl SentenceView<'_> {
             .enumerate()
         {
             bytes.extend((index > 0 && token.is_spaced()).then_some(b' '));
-            let spelling = self.dictionary.get(token.id());
+            let spelling = self.tables.dictionary.get(token.id());
             if spelling.as_bytes()[0].is_ascii() || !spelling.starts_with(is_invisible) {
                 bytes.extend_from_slice(spelling.as_bytes());
             }

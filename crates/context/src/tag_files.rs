@@ -29,13 +29,13 @@ impl TagFiles {
     }
 
     /// Every tag in use, in alphabetical order.
-    pub(crate) fn names(&self) -> &[String] {
+    pub fn names(&self) -> &[String] {
         &self.names
     }
 
     /// For each of a block's tokens, the position of its tag in [`names`](Self::names), or
     /// [`UNTAGGED`].
-    pub(crate) fn codes(&self, block: usize, tokens: usize) -> Result<Vec<u8>> {
+    pub fn codes(&self, block: usize, tokens: usize) -> Result<Vec<u8>> {
         self.recoded(block, tokens, |name| {
             self.names
                 .binary_search(name)

@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 
 use bytemuck::{Pod, Zeroable};
 use medphrase_candidates::{Scan, Selection, TopPriorities};
+use medphrase_context::{EXAMPLES, ROW_GROUP_SIZE, TagFiles};
 use medphrase_store::{Budget, Result, Scratch, Spill};
 use medphrase_tagger::UNTAGGED;
 use medphrase_text::MAX_WORDS;
 
-use crate::postings::PostingsLog;
-use crate::row_group::{EXAMPLES, Location, ROW_GROUP_SIZE};
-use crate::tag_files::TagFiles;
+use super::postings::PostingsLog;
+use crate::location::Location;
 
 /// Room for the tags of a phrase's inner words, rounded up so that an occurrence has no padding.
 const INNER_TAGS: usize = MAX_WORDS.next_multiple_of(align_of::<u64>());
@@ -43,27 +43,16 @@ pub(crate) struct TaggedOccurrence {
     pub tags: OccurrenceTags,
 }
 
-impl TaggedOccurrence {
-    /// The occurrences of one row, among those that [`BestSentences::take`] returned.
-    pub fn of_row(sorted: &[Self], row: u32) -> &[Self] {
-        let from = &sorted[sorted.partition_point(|occurrence| occurrence.row < row)..];
-        &from[..from
-            .iter()
-            .take_while(|occurrence| occurrence.row == row)
-            .count()]
-    }
-}
-
 /// The occurrences that the pass kept, by row group.
 pub(crate) struct BestSentences(Spill);
 
 impl BestSentences {
-    /// Reads the selected sentences, and logs their postings if it is given a log.
+    /// Reads the selected sentences, and logs their postings.
     pub fn gather(
         scan: Scan,
         selection: &Selection,
         tags: &TagFiles,
-        postings: Option<&PostingsLog>,
+        postings: &PostingsLog,
         budget: Budget,
     ) -> Result<Self> {
         let row_groups = scan.index.rows().div_ceil(ROW_GROUP_SIZE) as usize;
@@ -93,7 +82,7 @@ fn spill_best(
     tags: &TagFiles,
     budget: Budget,
     spill: &Spill,
-    postings: Option<&PostingsLog>,
+    postings: &PostingsLog,
 ) -> Result<()> {
     let mut slots =
         Scratch::<u64>::zeroed(scan.index.rows() as usize * EXAMPLES, budget.divided_by(4))?;
@@ -106,14 +95,10 @@ fn spill_best(
         let number = block.number;
         let codes = tags.codes(number, block.text.tokens.len())?;
         let mut spill = spill.writer();
-        let mut postings = postings.map(|log| log.writer(number));
+        let mut postings = postings.writer(number);
         block.read(selection.sentences_of(number), |sentence| {
-            if let Some(postings) = &mut postings {
-                for matched in sentence
-                    .matches
-                    .iter()
-                    .filter(|matched| selection.candidates.contains(matched.row))
-                {
+            for matched in sentence.matches {
+                if selection.candidates.contains(matched.row) {
                     postings.push(matched.row, sentence)?;
                 }
             }
@@ -156,9 +141,7 @@ fn spill_best(
             }
             Ok(())
         })?;
-        if let Some(postings) = postings {
-            postings.finish()?;
-        }
+        postings.finish()?;
         spill.finish()
     })?;
     Ok(())

@@ -1,7 +1,5 @@
-//! How a candidate is shown to people. The table stores this as a line of text for each row, which
+//! How a candidate is shown to people. This is stored as a line of text for each row, which
 //! the list and the exports read back.
-
-use std::fmt::Write;
 
 use serde::Serialize;
 
@@ -56,26 +54,32 @@ impl Description {
     /// The names of the cells that follow the phrase in a line.
     pub const HEADER: &str = "variants\tabbreviation\tfirst_year\tlast_year\tform\trespells_known";
 
-    /// Appends the phrase and the other cells, with tabs between them. No cell can hold a tab, a
-    /// quote or a `|`.
+    /// Appends the phrase and the other cells up to its form, with tabs between them. No cell can hold a tab, a
+    /// quote or a `|`. The last cell depends on the lexicon, and is added by [`respelling_cell`](Self::respelling_cell).
     pub(crate) fn write_line(&self, lines: &mut String) {
-        let [first, last] = self
-            .years
-            .map(|years| years.map(|year| year.to_string()))
-            .unwrap_or_default();
-        let variants = self.variants.join("|");
         let abbreviation = self.abbreviation.as_deref().unwrap_or("");
-        // Writing to a string cannot fail.
-        let _ = writeln!(
-            lines,
-            "{}\t{variants}\t{abbreviation}\t{first}\t{last}\t{}\t{}",
-            self.phrase,
-            self.form.name(),
-            if self.respells_known { "yes" } else { "no" }
-        );
+        let variants = self.variants.join("|");
+        lines.extend([&self.phrase, "\t", &variants, "\t", abbreviation, "\t"]);
+        let mut digits = itoa::Buffer::new();
+        for end in 0..2 {
+            lines.extend(self.years.map(|years| digits.format(years[end])));
+            lines.push('\t');
+        }
+        lines.extend([self.form.name(), "\n"]);
     }
 
-    /// Reads a line of [`Table::descriptions`](crate::Table::descriptions).
+    /// The last cell of a line, with the tab before it.
+    pub fn respelling_cell(respells_known: bool) -> &'static str {
+        if respells_known { "\tyes" } else { "\tno" }
+    }
+
+    /// The cells of a line that hold its phrase, its variants and its abbreviation, without a copy.
+    pub fn spellings_in(line: &str) -> [&str; 3] {
+        let mut cells = line.split('\t');
+        std::array::from_fn(|_| cells.next().unwrap_or(""))
+    }
+
+    /// Reads a line of the table of evidence.
     pub fn from_line(line: &str) -> Self {
         let mut cells = line.split('\t');
         let [phrase, variants, abbreviation, first, last, form, respells] =
