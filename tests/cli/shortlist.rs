@@ -20,7 +20,7 @@ fn scratch() -> Scratch {
     let mut whole = String::new();
     for file in 0..3 {
         let mut text = String::new();
-        for _ in 0..1200 {
+        for _ in 0..2400 {
             let topic = [rank(&mut random, 3000.0, 0.45)];
             push_sentence(&mut random, &topic, &mut text);
             text.push('\n');

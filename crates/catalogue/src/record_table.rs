@@ -1,17 +1,36 @@
 //! The live records' years and headings in one flat table. It lasts while the digest is made, which looks up a record
 //! for each posting of the corpus, and so cannot afford to find its block and decode it each time.
 
-use medphrase_store::{Budget, Result, Scratch};
+use bytemuck::{Pod, Zeroable};
+use medphrase_store::{Budget, Result, Scratch, prefetch};
 
-/// How many low bits of an entry hold the year, and how many above those the number of headings.
-const FIELD_BITS: u32 = 16;
+/// All that most look-ups need of a record, in one read.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct RecordEntry {
+    pub year: u16,
+    /// The place of its list of headings, in 48 bits, or 0 if it has none.
+    place_high: u16,
+    place_low: u32,
+}
+
+impl RecordEntry {
+    #[inline]
+    fn place(self) -> usize {
+        (u64::from(self.place_high) << u32::BITS | u64::from(self.place_low)) as usize
+    }
+
+    #[inline]
+    pub fn has_headings(self) -> bool {
+        self.place() > 0
+    }
+}
 
 /// The year and the distinct headings of each live record.
 pub struct RecordTable {
-    /// By record, where its facts begin.
-    starts: Scratch<u64>,
-    /// For each record an entry with its year and how many headings it has, and then those.
-    facts: Scratch<u32>,
+    entries: Scratch<RecordEntry>,
+    /// Lists of headings, each after its length. The first is empty.
+    lists: Scratch<u32>,
     filled: usize,
     headings: usize,
 }
@@ -21,9 +40,9 @@ impl RecordTable {
     pub(crate) fn new(records: u32, counts: &[u32], budget: Budget) -> Result<Self> {
         let uses: usize = counts.iter().map(|&count| count as usize).sum();
         Ok(Self {
-            starts: Scratch::zeroed(records as usize, budget.divided_by(4))?,
-            facts: Scratch::zeroed(records as usize + uses, budget.divided_by(2))?,
-            filled: 0,
+            entries: Scratch::zeroed(records as usize, budget.divided_by(4))?,
+            lists: Scratch::zeroed(1 + records as usize + uses, budget.divided_by(2))?,
+            filled: 1,
             headings: counts.len(),
         })
     }
@@ -33,12 +52,20 @@ impl RecordTable {
         let mut headings = Vec::from_iter(headings);
         headings.sort_unstable();
         headings.dedup();
-        headings.truncate(u16::MAX.into());
-        self.starts[record as usize] = self.filled as u64;
-        let place = &mut self.facts[self.filled..=self.filled + headings.len()];
-        place[0] = (headings.len() as u32) << FIELD_BITS | u32::from(year);
-        place[1..].copy_from_slice(&headings);
-        self.filled += place.len();
+        let place = if headings.is_empty() {
+            0
+        } else {
+            self.filled as u64
+        };
+        self.entries[record as usize] = RecordEntry {
+            year,
+            place_high: (place >> u32::BITS) as u16,
+            place_low: place as u32,
+        };
+        let list = &mut self.lists[self.filled..=self.filled + headings.len()];
+        list[0] = headings.len() as u32;
+        list[1..].copy_from_slice(&headings);
+        self.filled += list.len();
     }
 
     /// How many distinct headings there are.
@@ -46,14 +73,23 @@ impl RecordTable {
         self.headings
     }
 
-    /// A function that gives a record's year and headings.
-    pub(crate) fn reader<'a>(&'a self) -> impl Fn(u32) -> (u16, &'a [u32]) {
-        let starts: &[u64] = &self.starts;
-        let facts: &[u32] = &self.facts;
-        move |record| {
-            let start = starts[record as usize] as usize;
-            let headings = (facts[start] >> FIELD_BITS) as usize;
-            (facts[start] as u16, &facts[start + 1..][..headings])
+    /// By record.
+    pub(crate) fn entries(&self) -> &[RecordEntry] {
+        &self.entries
+    }
+
+    /// Calls `visit` with each heading of some records.
+    #[inline]
+    pub(crate) fn for_each_heading(&self, entries: &[RecordEntry], mut visit: impl FnMut(u32)) {
+        const AHEAD: usize = 16;
+        let lists: &[u32] = &self.lists;
+        let fetch = |entry: &RecordEntry| prefetch(&lists[entry.place()]);
+        entries.iter().take(AHEAD).for_each(fetch);
+        for (at, entry) in entries.iter().enumerate() {
+            entries.get(at + AHEAD).inspect(|later| fetch(later));
+            let place = entry.place();
+            let list = &lists[place + 1..][..lists[place] as usize];
+            list.iter().for_each(|&heading| visit(heading));
         }
     }
 }

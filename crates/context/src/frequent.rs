@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use medphrase_index::Index;
-use medphrase_store::{Bits, Budget, Numbering, Result, Scratch};
+use medphrase_store::{Bits, Budget, Numbering, Result, Scratch, prefetch};
 
 /// A phrase's shares come from about this many occurrences at most.
 const SAMPLE: i64 = 100;
@@ -72,9 +72,28 @@ pub(crate) struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
+    /// Says that a row's number will soon be asked for.
     #[inline]
-    pub fn draw(&self, row: u32, priority: u32) -> Draw {
-        let Some(number) = self.numbers.get(row) else {
+    pub fn prefetch(&self, row: u32) {
+        self.numbers.prefetch(row);
+    }
+
+    /// A row's number among the frequent ones, if it is one. Its slot is fetched meanwhile.
+    #[inline]
+    pub fn number(&self, row: u32) -> Option<u32> {
+        let number = self.numbers.get(row);
+        prefetch(
+            self.slots
+                .as_ptr()
+                .wrapping_add(number.unwrap_or(0) as usize),
+        );
+        number
+    }
+
+    /// Draws an occurrence of the row with that number.
+    #[inline]
+    pub fn draw(&self, number: Option<u32>, priority: u32) -> Draw {
+        let Some(number) = number else {
             return Draw::Sampled;
         };
         let slot = &self.slots[number as usize];

@@ -50,7 +50,8 @@ impl<'a> RowEvents<'a> {
         match event {
             Event::Keyword => self.keywords += 1,
             Event::Posting(record) => self.postings.push(record, facts),
-            Event::Sampled(occurrence) => {
+            Event::Sampled(mut occurrence) => {
+                occurrence.year = facts[occurrence.record as usize] as u16;
                 self.postings.push(occurrence.record, facts);
                 if self.reserve.take().is_some() {
                     self.sample.clear();
@@ -58,7 +59,8 @@ impl<'a> RowEvents<'a> {
                 self.sample.push(occurrence);
             }
             // Which reserves were written depends on the threads, but the best always is. No other may count.
-            Event::Reserve(occurrence, priority) => {
+            Event::Reserve(mut occurrence, priority) => {
+                occurrence.year = facts[occurrence.record as usize] as u16;
                 self.postings.push(occurrence.record, facts);
                 if self.sample.is_empty() || self.reserve.is_some_and(|best| best < priority) {
                     self.sample.clear();
@@ -90,8 +92,9 @@ impl Merge<'_> {
             .map(|slice| slice.piece(self.row_groups, group))
             .collect::<Result<_>>()?;
         let facts: &[u64] = self.facts;
+        let plurals = Vec::from_iter(plurals.iter().map(str::as_bytes));
         for piece in &pieces {
-            for (position, event) in events(piece, |at| plurals.get(at as u32).as_bytes()) {
+            for (position, event) in events(piece, |at| plurals[at]) {
                 all[position].add(event, facts);
             }
         }
@@ -99,7 +102,7 @@ impl Merge<'_> {
         let mut merged = Merged::default();
         let mut hashes = Vec::new();
         for (row, found) in rows.zip(all) {
-            let summary = Summary::of(&found.sample, found.keywords, self.facts, &mut hashes);
+            let summary = Summary::of(&found.sample, found.keywords, &mut hashes);
             merged.summaries.push(summary);
             self.describe(row, &found)
                 .write_line(&mut merged.descriptions);

@@ -28,6 +28,8 @@ pub(crate) struct Occurrence<'a> {
     bits: u64,
     /// The number of its record.
     pub record: u32,
+    /// That record's year, once the merge has looked it up. It is 0 for a record without one.
+    pub year: u16,
     /// On each side, a hash of the shortest longer phrase.
     extensions: [u32; 2],
     pub spelling: &'a [u8],
@@ -89,6 +91,7 @@ impl<'a> Occurrence<'a> {
         Some(Self {
             bits,
             record,
+            year: 0,
             extensions,
             spelling,
             abbreviation,

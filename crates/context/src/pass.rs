@@ -1,8 +1,6 @@
 //! The scan of one block. It notes which records hold each row, samples the row's occurrences, and counts how each
 //! word is used.
 
-use std::hint::black_box;
-
 use medphrase_candidates::{BlockScan, Scan, Sentence};
 use medphrase_ingest::{Annotation, LiveBlock};
 use medphrase_store::Result;
@@ -43,7 +41,7 @@ impl Pass<'_> {
         let mut usage = BlockUsage::default();
         let mut parts = Vec::new();
         let mut definitions = Vec::new();
-        let mut draws = Vec::new();
+        let mut numbers = Vec::new();
         let mut buffer = Vec::new();
         let mut recent = [None; RECENT_POSTINGS];
         block.read(None, |sentence| {
@@ -54,6 +52,11 @@ impl Pass<'_> {
             let tokens = &text.tokens[span.clone()];
             let tags = is_tagged.then(|| &codes[span]);
             tables.learn(sentence.keys);
+            // Whatever is far off in memory is asked for early, and arrives while other work is done.
+            usage.learn(sentence, self.neighbours);
+            sentence.words.iter().for_each(|word| usage.prefetch(word));
+            let rows = sentence.matches.iter().map(|matched| matched.row);
+            rows.clone().for_each(|row| self.sampler.prefetch(row));
             tables.describe_words(sentence, tokens, tags, &mut parts);
             let view = SentenceView {
                 sentence,
@@ -63,6 +66,9 @@ impl Pass<'_> {
                 parts: &parts,
                 is_title: sentence.record.title().contains(&sentence.number),
             };
+            numbers.clear();
+            numbers.extend(rows.clone().map(|row| self.sampler.number(row)));
+            rows.for_each(|row| slice.prefetch(row));
             self.count_words(&view, &mut usage, slice);
 
             definitions.clear();
@@ -72,11 +78,8 @@ impl Pass<'_> {
             }
             let priority = (sentence.priority >> u32::BITS) as u32;
             let record = self.first_records[number] + sentence.position;
-            // In a loop of their own, the cache misses of the draws overlap.
-            let rows = sentence.matches.iter().map(|matched| matched.row);
-            draws.clear();
-            draws.extend(rows.map(|row| self.sampler.draw(row, priority)));
-            for (matched, &draw) in sentence.matches.iter().zip(&draws) {
+            for (matched, &number) in sentence.matches.iter().zip(&numbers) {
+                let draw = self.sampler.draw(number, priority);
                 let posting = (matched.row, record);
                 let slot = &mut recent[matched.row as usize % RECENT_POSTINGS];
                 if slot.replace(posting) == Some(posting) && draw == Draw::LeftOut {
@@ -102,14 +105,6 @@ impl Pass<'_> {
     #[inline]
     fn count_words(&self, view: &SentenceView, usage: &mut BlockUsage, slice: &mut SliceWriter) {
         let sentence = view.sentence;
-        usage.learn(sentence, self.neighbours);
-        // These reads do not wait for one another, so their cache misses overlap.
-        black_box(
-            sentence
-                .words
-                .iter()
-                .fold(0, |any, word| any | usage.peek(word)),
-        );
         for (place, word) in sentence.words.iter().enumerate() {
             if word.role == Role::Content {
                 let sampling = usage.add(view, place);

@@ -28,12 +28,6 @@ impl RecordFacts {
         }
         Ok(Self(facts))
     }
-
-    /// It is 0 for a record without one.
-    #[inline]
-    pub fn year(&self, record: u32) -> u16 {
-        self.0[record as usize] as u16
-    }
 }
 
 /// The records of one row, while they are collected in rising order.

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use medphrase_store::{Array, Format, Result, Stored, Writer, varint};
+use medphrase_store::{Array, Format, Result, Stored, Writer, prefetch, varint};
 use medphrase_vectors::NeighbourPairs;
 
 use crate::frequent::Draw;
@@ -60,6 +60,17 @@ impl SliceWriter {
             usage: SliceUsage::default(),
             neighbours: NeighbourPairs::default(),
         }
+    }
+
+    /// Says that an event of a row will soon be pushed.
+    #[inline]
+    pub fn prefetch(&self, row: u32) {
+        const USUAL_EVENT: usize = 16;
+        let end = self.pieces[(row / ROW_GROUP_SIZE) as usize]
+            .bytes
+            .as_ptr_range()
+            .end;
+        prefetch(end.wrapping_add(USUAL_EVENT));
     }
 
     pub fn push_keyword(&mut self, row: u32) {

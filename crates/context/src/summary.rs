@@ -8,7 +8,6 @@ use medphrase_tagger::Coarse::{self, *};
 use crate::extensions::Extensions;
 use crate::marks::Mark;
 use crate::occurrence::Occurrence;
-use crate::postings::RecordFacts;
 
 /// Years are stored as their distance from this one, which rounding changes less.
 const BASE_YEAR: f32 = 2000.0;
@@ -59,12 +58,7 @@ pub struct Summary {
 
 impl Summary {
     /// `sample` is in the order of its records. `hashes` is a buffer.
-    pub(crate) fn of(
-        sample: &[Occurrence],
-        keywords: u32,
-        facts: &RecordFacts,
-        hashes: &mut Vec<(bool, u32)>,
-    ) -> Self {
+    pub(crate) fn of(sample: &[Occurrence], keywords: u32, hashes: &mut Vec<(bool, u32)>) -> Self {
         let mut marks = [0u32; Mark::ALL.len()];
         let mut tags = [[0u32; Coarse::COUNT + 1]; TAG_PLACES.len()];
         let mut years = 0;
@@ -79,9 +73,8 @@ impl Summary {
             for (counts, tag) in tags.iter_mut().zip(occurrence.tags()) {
                 counts[tag] += 1;
             }
-            let year = facts.year(occurrence.record);
-            years += u64::from(year);
-            dated += u32::from(year > 0);
+            years += u64::from(occurrence.year);
+            dated += u32::from(occurrence.year > 0);
         }
         let records_with = |mark| {
             let records = sample.chunk_by(|a, b| a.record == b.record);

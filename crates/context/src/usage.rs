@@ -82,8 +82,8 @@ impl BlockUsage {
 
     /// Brings a word's counts into the cache.
     #[inline]
-    pub fn peek(&self, word: &Word) -> u32 {
-        self.keys[word.key as usize].counts[0]
+    pub fn prefetch(&self, word: &Word) {
+        medphrase_store::prefetch(&self.keys[word.key as usize]);
     }
 
     /// Counts the word at `place`, and returns how its neighbours are sampled.

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use medphrase_store::prefetch;
 use medphrase_text::{Dictionary, Role, Word};
 
 use crate::index::Index;
@@ -94,6 +95,9 @@ impl<'a> Finder<'a> {
                 ..Step::default()
             })
         };
+        words
+            .iter()
+            .for_each(|word| prefetch(&self.words[word.key as usize]));
         matches.clear();
         for (first, word) in (0..).zip(words) {
             let Some(indexed) = known(word).filter(|_| word.role == Role::Content) else {
@@ -104,12 +108,11 @@ impl<'a> Finder<'a> {
                 first,
                 last: first,
             }));
-            self.walks
-                .extend(step(first, indexed.id, 1).map(|next| Walk {
-                    first,
-                    table: indexed.steps,
-                    next,
-                }));
+            if let Some(next) = step(first, indexed.id, 1) {
+                let table = indexed.steps;
+                prefetch(&table[next.home(table)]);
+                self.walks.push(Walk { first, table, next });
+            }
             if !indexed.long_names.is_empty() {
                 let found = |row, length: usize| {
                     matches.push(Match {
@@ -128,10 +131,6 @@ impl<'a> Finder<'a> {
             }
         }
         while !self.walks.is_empty() {
-            // These reads depend on nothing, so their cache misses overlap.
-            std::hint::black_box(self.walks.iter().fold(0, |any, walk| {
-                any | walk.table[walk.next.home(walk.table)].to
-            }));
             self.walks.retain_mut(|Walk { first, table, next }| {
                 let taken = table[next.slot(table)];
                 let last = *first + u32::from(taken.depth);
@@ -149,6 +148,7 @@ impl<'a> Finder<'a> {
                     return false;
                 };
                 *next = following;
+                prefetch(&table[next.home(table)]);
                 true
             });
         }

@@ -42,7 +42,17 @@ pub fn ingest<'a>(
     extra_threads: usize,
     advance: Advance,
 ) -> Result<(), Error> {
-    let input = input.into();
+    ingest_file(input.into(), output, id, extra_threads, advance)
+}
+
+/// It is not generic, so that the readers are compiled and optimised here, and not again in each crate that calls them.
+fn ingest_file(
+    input: TextFile,
+    output: &Path,
+    id: Fingerprint,
+    extra_threads: usize,
+    advance: Advance,
+) -> Result<(), Error> {
     let consumed = Arc::new(AtomicU64::new(0));
     let (format, source) = formats::open(input, Arc::clone(&consumed))?;
     let writer = Writer::create(output, FORMAT)?;

@@ -110,7 +110,10 @@ impl Search<'_> {
                 let support = vocabulary.differences.support(bags, &[]);
                 let is_safe = support.synonyms
                     >= FEWEST_FOR_SWAP.max(SWAP_ODDS * (support.others + support.children));
-                if is_safe && profile(usage).cosine(&profile(self.usages[other])) >= LEAST_COSINE {
+                if is_safe
+                    && profile(usage).cosine_among(&profile(self.usages[other]), |_| true)
+                        >= LEAST_COSINE
+                {
                     twins.push(other);
                 }
             }

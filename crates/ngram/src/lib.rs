@@ -52,14 +52,10 @@ mod tally;
 mod tree;
 mod word_order;
 
-#[doc(hidden)]
-pub use compact::due_for_compaction as due;
 pub use compact::{compact, due_for_compaction};
 pub use counts::{Counts, Step, Updated};
 pub use lookup::tallies_of;
 pub use merge::Merged;
 pub use plan::{Task, plan};
-#[doc(hidden)]
-pub use sorted_run::SortedRun as Run;
-pub use sorted_run::{FORMAT, SortedRun};
+pub use sorted_run::{FORMAT, OLDEST_FORMAT, SortedRun};
 pub use tally::Tally;

@@ -7,7 +7,9 @@
 
 use std::path::Path;
 
-use medphrase_store::{Array, Fingerprint, Format, IoContext, Result, Stored, Writer, varint};
+use medphrase_store::{
+    Array, Error, Fingerprint, Format, IoContext, Result, Stored, Writer, varint,
+};
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
@@ -15,10 +17,16 @@ use crate::coverage::Coverage;
 use crate::tally::Tally;
 use crate::tree::{self, Node};
 
-/// The format of sorted runs.
-pub const FORMAT: Format = Format {
+/// The oldest format of sorted runs that is read. A run adds up with those of any later one.
+pub const OLDEST_FORMAT: Format = Format {
     kind: *b"counts  ",
     version: 1,
+};
+
+/// The format that is written. It has shorter codes for common tallies, beside all the older ones.
+pub const FORMAT: Format = Format {
+    version: 2,
+    ..OLDEST_FORMAT
 };
 
 #[derive(Serialize, Deserialize)]
@@ -95,7 +103,12 @@ pub struct SortedRun {
 impl SortedRun {
     /// Opens what a [`Task`](crate::Task) or [`compact`](crate::compact()) wrote.
     pub fn open(path: &Path) -> Result<Self> {
-        let stored = Stored::open(path, FORMAT)?;
+        let stored = match Stored::open(path, FORMAT) {
+            Err(Error::Version { found, .. }) if found == OLDEST_FORMAT.version => {
+                Stored::open(path, OLDEST_FORMAT)
+            }
+            opened => opened,
+        }?;
         let meta = stored.meta::<Meta>()?;
         let bitmaps = stored.unpack::<u8>(COVERAGE)?;
         let mut coverage = Coverage::new();

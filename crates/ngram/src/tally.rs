@@ -42,6 +42,23 @@ const PRECEDED: u8 = 2;
 const FOLLOWED: u8 = 4;
 const PARTS_RECUR: u8 = 8;
 const FLAG_BITS: u32 = 4;
+/// Without [`ONCE`], [`PARTS_RECUR`] stands for an n-gram that occurs once and whose parts' counts share a byte. The
+/// other flags then say how many bytes hold the six fields: a varint each, none since all are 0, or half a byte each.
+const VARINTS: u8 = 0;
+const ZEROS: u8 = 2;
+const NIBBLES: u8 = 4;
+const NIBBLE: i64 = 0xf;
+
+#[inline(always)]
+fn two_nibbles(high: i64, low: i64) -> u8 {
+    (high << 4 | low) as u8
+}
+
+#[inline(always)]
+fn take_nibbles(bytes: &mut &[u8]) -> [i64; 2] {
+    let byte = i64::from(bytes.split_off_first().copied().unwrap_or(0));
+    [byte >> 4, byte & NIBBLE]
+}
 
 /// Maps 0, -1, 1, -2 to 0, 1, 2, 3, so that a small number of either sign makes a short varint.
 #[inline(always)]
@@ -65,20 +82,33 @@ impl Tally {
     pub(crate) fn encode(&self, mark: u8, bytes: &mut Vec<u8>) {
         let neighbours_fit_flags = (self.preceded | self.followed) & !1 == 0;
         let is_once = self.occurrences == 1 && self.documents == 1 && neighbours_fit_flags;
-        let parts_recur = (self.suffixes, self.prefixes) != (1, 1);
-        let mut put = |flags: u8, fields: &[i64]| {
-            bytes.push(mark << FLAG_BITS | flags);
-            for &field in fields.iter() {
-                varint::put(bytes, zigzag(field));
-            }
+        let fields: &[i64; 6] = bytemuck::cast_ref(self);
+        let all_bits = fields.iter().fold(0, |bits, field| bits | field);
+        let is_small = all_bits & !NIBBLE == 0;
+        let first = mark << FLAG_BITS;
+        let put_varints = |bytes: &mut Vec<u8>, flags: u8, fields: &[i64]| {
+            bytes.push(first | flags);
+            fields
+                .iter()
+                .for_each(|&field| varint::put(bytes, zigzag(field)));
         };
-        let once = ONCE
-            | (self.preceded as u8).wrapping_mul(PRECEDED)
+        let neighbours = (self.preceded as u8).wrapping_mul(PRECEDED)
             | (self.followed as u8).wrapping_mul(FOLLOWED);
-        match (is_once, parts_recur) {
-            (true, false) => put(once, &[]),
-            (true, true) => put(once | PARTS_RECUR, &[self.suffixes, self.prefixes]),
-            (false, _) => put(0, bytemuck::cast_ref::<Self, [i64; 6]>(self)),
+        let parts = two_nibbles(self.suffixes & NIBBLE, self.prefixes & NIBBLE);
+        match (is_once, is_small) {
+            (true, _) if (self.suffixes, self.prefixes) == (1, 1) => {
+                bytes.push(first | ONCE | neighbours)
+            }
+            (true, true) => bytes.extend_from_slice(&[first | PARTS_RECUR | neighbours, parts]),
+            (true, false) => put_varints(bytes, ONCE | PARTS_RECUR | neighbours, &fields[4..]),
+            (false, true) if all_bits == 0 => bytes.push(first | ZEROS),
+            (false, true) => bytes.extend_from_slice(&[
+                first | NIBBLES,
+                two_nibbles(self.occurrences, self.documents),
+                two_nibbles(self.preceded, self.followed),
+                parts,
+            ]),
+            (false, false) => put_varints(bytes, VARINTS, fields),
         }
     }
 
@@ -86,25 +116,48 @@ impl Tally {
     #[inline(always)]
     pub(crate) fn decode(bytes: &mut &[u8]) -> Option<(u8, Self)> {
         let first = *bytes.split_off_first()?;
-        let mut field = || unzigzag(varint::take(bytes));
+        let field = |bytes: &mut &[u8]| unzigzag(varint::take(bytes));
         let has = |flag| first & flag != 0;
-        let tally = if has(ONCE) {
-            let parts_recur = has(PARTS_RECUR);
-            let suffixes = if parts_recur { field() } else { 1 };
-            let prefixes = if parts_recur { field() } else { 1 };
-            let preceded = has(PRECEDED).into();
-            let followed = has(FOLLOWED).into();
+        let tally = if has(ONCE | PARTS_RECUR) {
+            let [suffixes, prefixes] = match (has(ONCE), has(PARTS_RECUR)) {
+                (true, false) => [1, 1],
+                (true, true) => [field(bytes), field(bytes)],
+                (false, _) => take_nibbles(bytes),
+            };
             Self {
                 occurrences: 1,
                 documents: 1,
-                preceded,
-                followed,
+                preceded: has(PRECEDED).into(),
+                followed: has(FOLLOWED).into(),
                 suffixes,
                 prefixes,
             }
+        } else if has(ZEROS) {
+            Self::default()
+        } else if has(NIBBLES) {
+            bytemuck::cast(std::array::from_fn::<_, 3, _>(|_| take_nibbles(bytes)))
         } else {
-            bytemuck::cast(std::array::from_fn::<i64, 6, _>(|_| field()))
+            bytemuck::cast(std::array::from_fn::<_, 6, _>(|_| field(bytes)))
         };
         Some((first >> FLAG_BITS, tally))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_tally_reads_back() {
+        const VALUES: [i64; 6] = [0, 1, 2, 15, 16, -1];
+        for code in 0..VALUES.len().pow(6) {
+            let value = |field: usize| VALUES[code / VALUES.len().pow(field as u32) % VALUES.len()];
+            let tally: Tally = bytemuck::cast(std::array::from_fn::<_, 6, _>(value));
+            let mut bytes = Vec::new();
+            tally.encode(9, &mut bytes);
+            let mut rest = &bytes[..];
+            assert_eq!(Tally::decode(&mut rest), Some((9, tally)));
+            assert!(rest.is_empty());
+        }
     }
 }

@@ -4,7 +4,7 @@
 use std::hint::black_box;
 
 use bytemuck::{Pod, Zeroable};
-use medphrase_store::{Budget, Result, Scratch, Spill, SpillWriter};
+use medphrase_store::{Budget, Result, Scratch, Spill, SpillWriter, prefetch};
 use rayon::prelude::*;
 
 /// Entries are spilled in buckets by this many of their pattern's top bits.
@@ -165,11 +165,9 @@ impl PatternTable {
         let slot = |pattern: &u64| {
             first_slot(*pattern, present.len()) * usize::from(bits(pattern) >> (pattern % 8) & 1)
         };
-        black_box(
-            patterns
-                .iter()
-                .fold(0, |any, pattern| any | slots[slot(pattern)].length),
-        );
+        patterns
+            .iter()
+            .for_each(|pattern| prefetch(&slots[slot(pattern)]));
     }
 
     /// The entries of a pattern, in the order of their families.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use medphrase_decisions::CurrentDecisions;
+use medphrase_report::Outcome;
 use medphrase_results::Products;
 use medphrase_store::Share;
 use medphrase_work::{
@@ -17,7 +18,7 @@ use medphrase_work::{
 use serde::Serialize;
 
 use crate::job::Job;
-use crate::run::{Outcome, run_from};
+use crate::run::run_from;
 use crate::stages::{Step, definition, forecast, is_due, recipe};
 use crate::task::Task;
 
@@ -189,13 +190,8 @@ fn run_step(
             return Ok(());
         }
     }
-    let is_outdated = |input: &InputFile| {
-        input
-            .clone()
-            .with_current_segment(&planned.settings)
-            .segment
-            != input.segment
-    };
+    let today = |input: &InputFile| input.clone().with_current_segment(&planned.settings);
+    let is_outdated = |input: &InputFile| today(input).segment != input.segment;
     if planned.inputs.iter().any(is_outdated) {
         return Err(Error::StalePlan("the version of MedPhrase changed".into()));
     }

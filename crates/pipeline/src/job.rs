@@ -10,7 +10,7 @@ use medphrase_results::Products;
 use medphrase_results::summaries::Summary;
 use medphrase_store::{Budget, Workload};
 use medphrase_text::WordRule;
-use medphrase_work::{Observer, Product, Result, Settings, Stage, Unit};
+use medphrase_work::{Observer, Product, Result, Settings, Stage, Unit, total_and_unit};
 
 /// All that a stage may use.
 pub(crate) struct Job<'a> {
@@ -62,11 +62,7 @@ impl<'a> Job<'a> {
 
     /// Announces some work, whose progress goes to the `advance` of a scan or to the observer.
     pub fn announce(&self, workload: Workload) {
-        let (total, unit) = match workload {
-            Workload::Tokens(total) => (total, Unit::Tokens),
-            Workload::Rows(total) => (total, Unit::Rows),
-            Workload::Steps(total) => (total, Unit::Steps),
-        };
+        let (total, unit) = total_and_unit(workload);
         self.observer.started(self.stage.name(), total, unit);
     }
 
@@ -98,16 +94,6 @@ impl<'a> Job<'a> {
 
     /// The product of a stage whose only file is [`file`](Self::file).
     pub fn product(&self, summary: &impl Summary) -> Product {
-        product_of(vec![self.file.clone()], summary)
-    }
-}
-
-/// The product of a stage that made these files.
-pub(crate) fn product_of(files: Vec<String>, summary: &impl Summary) -> Product {
-    Product {
-        files,
-        summary: summary.to_string(),
-        figures: serde_json::json!(summary),
-        list: None,
+        summary.product(vec![self.file.clone()])
     }
 }

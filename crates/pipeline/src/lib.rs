@@ -44,7 +44,7 @@ pub use cluster::{Plan, plan, run_task, run_task_with_threads};
 pub use medphrase_io::{Encoding, inert_cell};
 pub use medphrase_lexicon::Suppressed;
 pub use medphrase_rank::RANKING_TOLERANCE;
-pub use medphrase_report::{QueueHead, QueueRow};
+pub use medphrase_report::{Outcome, QueueHead, QueueRow};
 pub use medphrase_results::{
     Concept, Dossier, Entry, Evidence, Explanation, Filter, Heading, KnownTerm, Link, List,
     Neighbour, Proposal, Queue, Reason, Relation, Scoring, ScoringModel, Sentence, TermRequest,
@@ -57,7 +57,7 @@ pub use medphrase_tagger::{AnswerFormat, stop_taggers};
 pub use medphrase_work::Verification as Verdict;
 pub use medphrase_work::{
     Candidates, Error, LinkRows, Observer, Options, Profile, Request, Settings, SettingsError,
-    Stage, Unit, Verification, counted, thousands, verify,
+    Stage, StageStatus, State, Unit, Verification, counted, thousands, verify,
 };
-pub use run::{Outcome, run};
-pub use status::{StageStatus, State, status};
+pub use run::run;
+pub use status::status;

@@ -1,17 +1,14 @@
 //! A run: each stage in turn, unless an earlier run's result still holds.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use medphrase_decisions::CurrentDecisions;
 use medphrase_ingest::Corpus;
-use medphrase_report::{QueueHead, first_lines};
+use medphrase_report::{Outcome, outcome_of};
 use medphrase_results::Products;
-use medphrase_results::summaries::LinkSummary;
 use medphrase_store::Error::Damaged;
 use medphrase_store::IoContext;
-use medphrase_work::names::{OUT, REPORT};
 use medphrase_work::{
     Error, Manifest, Meter, Observer, Request, Result, Snapshot, Stage, StageRecord, Start,
     WorkFolder, commit_and_sweep,
@@ -19,56 +16,6 @@ use medphrase_work::{
 
 use crate::job::Job;
 use crate::stages::{definition, forecast, recipe};
-
-const BEST_SHOWN: usize = 15;
-/// Of the new concepts, the synonyms and the variants.
-const QUEUED_SHOWN: [usize; 3] = [10, 5, 3];
-
-/// The list that a run made.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// Where it is.
-    pub list: PathBuf,
-    /// Where the report on it is.
-    pub report: PathBuf,
-    /// Its header and first rows, as cells.
-    pub head: Vec<Vec<String>>,
-    /// The summaries of the stages that tell how good and how long it is.
-    pub summaries: Vec<String>,
-    /// The bad inputs that were left out.
-    pub skipped: Vec<PathBuf>,
-    /// The top of each queue, unless no rows were linked.
-    pub queues: Vec<QueueHead>,
-}
-
-impl Outcome {
-    fn of(work: &WorkFolder, snapshot: &Snapshot) -> Self {
-        let list = work.list_path();
-        let last_stages = snapshot.stages.range(Stage::Rank..);
-        let linked = Products { work, snapshot }.summary::<LinkSummary>().ok();
-        let lengths = linked
-            .filter(|linked| linked.0.rows > 0)
-            .map(|linked| linked.lengths());
-        let heads = |lengths| QueueHead::of_all(&work.path(OUT), lengths, QUEUED_SHOWN);
-        Self {
-            queues: lengths.map(heads).unwrap_or_default(),
-            report: list.with_file_name(REPORT),
-            head: first_lines(&list, BEST_SHOWN)
-                .map(|line| line.split('\t').map(String::from).collect())
-                .collect(),
-            summaries: last_stages
-                .map(|(_, record)| record.product.summary.clone())
-                .collect(),
-            skipped: snapshot
-                .skipped
-                .iter()
-                .map(|skipped| skipped.file.path.clone())
-                .collect(),
-            list,
-        }
-    }
-}
 
 /// Runs the stages up to and including `until`. There is an outcome if that is the last.
 pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<Option<Outcome>> {
@@ -200,8 +147,7 @@ impl Runner<'_> {
         for skipped in &self.snapshot.skipped {
             self.observer.warn(&format!("skipped: {}", skipped.reason));
         }
-        let outcome =
-            (self.until == Stage::Export).then(|| Outcome::of(&self.work, &self.snapshot));
+        let outcome = (self.until == Stage::Export).then(|| outcome_of(&self.work, &self.snapshot));
         self.manifest.attempt = None;
         if outcome.is_some() {
             self.manifest.partial = None;

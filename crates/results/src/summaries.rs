@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use medphrase_ingest::Corpus;
 pub use medphrase_rank::RankSummary;
-use medphrase_work::{Result, Stage, counted, thousands};
+use medphrase_work::{Product, Result, Stage, counted, thousands};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,6 +13,16 @@ use serde_json::Value;
 pub trait Summary: Serialize + DeserializeOwned + Display {
     /// That stage.
     const STAGE: Stage;
+
+    /// The product of the stage, which made these files.
+    fn product(&self, files: Vec<String>) -> Product {
+        Product {
+            files,
+            summary: self.to_string(),
+            figures: serde_json::json!(self),
+            list: None,
+        }
+    }
 }
 
 impl Summary for RankSummary {

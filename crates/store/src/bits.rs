@@ -46,6 +46,13 @@ impl Extend<u32> for Bits {
 pub struct Numbering(Vec<(u64, u32)>);
 
 impl Numbering {
+    /// Says that a number will soon be asked for.
+    #[inline]
+    pub fn prefetch(&self, number: u32) {
+        let place = number as usize / WORD_BITS as usize;
+        crate::cache::prefetch(self.0.as_ptr().wrapping_add(place));
+    }
+
     /// How many members are below a number, if it is one.
     #[inline]
     pub fn get(&self, number: u32) -> Option<u32> {

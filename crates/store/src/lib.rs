@@ -28,6 +28,7 @@
 
 mod atomic;
 mod bits;
+mod cache;
 mod error;
 mod fingerprint;
 mod format;
@@ -44,6 +45,7 @@ pub use atomic::{
     sync_folder_of, try_lock, try_lock_shared, write_atomically,
 };
 pub use bits::{Bits, Numbering};
+pub use cache::prefetch;
 pub use error::{Error, IoContext, Result};
 pub use fingerprint::Fingerprint;
 pub use format::Format;

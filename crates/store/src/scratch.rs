@@ -31,12 +31,6 @@ impl Budget<'_> {
             ..self
         }
     }
-
-    /// Another name for [`divided_by`](Self::divided_by).
-    #[doc(hidden)]
-    pub fn share(self, parts: usize) -> Self {
-        self.divided_by(parts)
-    }
 }
 
 /// How many bytes this process may still write in a folder, if its file system tells.

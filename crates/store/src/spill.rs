@@ -124,16 +124,19 @@ impl Spill {
         );
         let mut records = bytemuck::zeroed_vec(bucket.bytes / size_of::<T>());
         let mut rest: &mut [u8] = bytemuck::cast_slice_mut(&mut records);
-        for piece in bucket.held.into_iter().chain([bucket.open]) {
+        for piece in bucket.held {
             let (target, after) = rest.split_at_mut(piece.len());
             target.copy_from_slice(&piece);
             rest = after;
         }
+        // The pieces in the file are met last first, so the rest is filled from its end.
+        let (mut rest, end) = rest.split_at_mut(rest.len() - bucket.open.len());
+        end.copy_from_slice(&bucket.open);
         let mut place = bucket.last_spilled;
         while place[1] > 0 {
             let [offset, length] = place;
-            let (target, after) = rest.split_at_mut(length as usize);
-            rest = after;
+            let (before, target) = rest.split_at_mut(rest.len() - length as usize);
+            rest = before;
             let read = |target: &mut [u8], offset| self.file.read_exact_at(target, offset);
             read(target, offset)
                 .and_then(|()| read(bytemuck::bytes_of_mut(&mut place), offset + length))

@@ -38,6 +38,7 @@ mod recipe;
 mod settings;
 mod space;
 mod stage;
+mod stage_status;
 mod start;
 
 pub use decisions::{decisions_in_force, digest as digest_of_decisions};
@@ -48,9 +49,10 @@ pub use inputs::{absolute, files_of_records, files_of_terms, note_reparsing, war
 pub use manifest::{DecisionsDigest, Manifest, Product, Skipped, Snapshot, StageRecord};
 pub use meter::{Meter, Usage};
 pub use numbers::{counted, thousands};
-pub use observer::{Observer, Silent, Unit};
+pub use observer::{Observer, Silent, Unit, total_and_unit};
 pub use recipe::{Change, Recipe};
 pub use settings::{Candidates, DEFAULT_FILE, LinkRows, Options, Profile, Request, Settings};
 pub use space::{DiskUse, Extent, Forecast};
 pub use stage::Stage;
+pub use stage_status::{StageStatus, State, status_of};
 pub use start::{Start, snapshot_of_today};

@@ -1,5 +1,7 @@
 //! How a run tells of its progress.
 
+use medphrase_store::Workload;
+
 use crate::stage::Stage;
 
 /// What a stage measures its work in.
@@ -40,4 +42,13 @@ impl Observer for Silent {
     fn finished(&self, _: Stage, _: &str, _: Option<f64>) {}
     fn note(&self, _: &str) {}
     fn warn(&self, _: &str) {}
+}
+
+/// Some work that a stage announces, as an [`Observer`] is told of it.
+pub fn total_and_unit(workload: Workload) -> (u64, Unit) {
+    match workload {
+        Workload::Tokens(total) => (total, Unit::Tokens),
+        Workload::Rows(total) => (total, Unit::Rows),
+        Workload::Steps(total) => (total, Unit::Steps),
+    }
 }

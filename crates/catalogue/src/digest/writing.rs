@@ -1,7 +1,7 @@
 //! Makes the digest in one pass over the postings, a row group at a time.
 
 use medphrase_features::{Candidate, Table};
-use medphrase_store::{Result, Writer};
+use medphrase_store::{Result, Writer, prefetch};
 use rayon::prelude::*;
 
 use super::keyed_sets::KeyedSets;
@@ -12,6 +12,9 @@ use crate::row_set::GROUP_ROWS;
 
 /// A phrase goes with a heading that one in this many of its indexed records has.
 pub const HEADING_ONE_IN: usize = 5;
+
+const ROWS_AHEAD: usize = 4;
+const RECORDS_AHEAD: usize = 8;
 
 type AreTerms<'a> = dyn Fn(usize, &[Candidate]) -> Result<Vec<bool>> + Sync + 'a;
 
@@ -68,7 +71,7 @@ fn write_group(writer: &Writer, inputs: DigestInputs, group: usize) -> Result<()
     let candidates = inputs.table.candidates(group)?;
     let postings = inputs.table.postings(group)?;
     let are_terms = (inputs.are_terms)(group, &candidates)?;
-    let facts_of = inputs.records.reader();
+    let entries = inputs.records.entries();
     let mut years = Counter::below(1 << u16::BITS);
     let mut headings = Counter::below(inputs.records.headings());
     let mut by_year = Vec::<Vec<u16>>::new();
@@ -76,21 +79,22 @@ fn write_group(writer: &Writer, inputs: DigestInputs, group: usize) -> Result<()
     let mut rare = Vec::new();
     let mut terms = TermYears::default();
     let mut records = Vec::new();
-    let mut indexed = Vec::new();
+    let mut found = Vec::new();
     let mut year_counts = Vec::new();
+    // Most rows have a few records, which are asked for some rows early.
+    let mut ahead = postings.lists().skip(ROWS_AHEAD);
     for ((candidate, list), is_term) in candidates.iter().zip(postings.lists()).zip(are_terms) {
         let offset = (candidate.row as usize % GROUP_ROWS) as u16;
-        // With the numbers decoded first, the processor can fetch many records at once.
+        for record in ahead.next().into_iter().flatten().take(RECORDS_AHEAD) {
+            prefetch(&entries[record as usize]);
+        }
+        // In a loop of their own, the processor can fetch many records at once.
         records.clear();
         records.extend(list);
-        indexed.clear();
-        for &record in &records {
-            let (year, headings) = facts_of(record);
-            years.add(year.into());
-            if !headings.is_empty() {
-                indexed.push((record, headings));
-            }
-        }
+        found.clear();
+        found.extend(records.iter().map(|&record| entries[record as usize]));
+        found.iter().for_each(|entry| years.add(entry.year.into()));
+        let indexed = found.iter().filter(|entry| entry.has_headings()).count();
 
         year_counts.clear();
         year_counts.extend(years.drain().map(|(year, count)| (year as u16, count)));
@@ -104,16 +108,20 @@ fn write_group(writer: &Writer, inputs: DigestInputs, group: usize) -> Result<()
             terms.push(candidate.row, year_counts.iter().copied());
         }
 
-        if indexed.len() <= HEADING_ONE_IN {
-            rare.extend(indexed.iter().map(|&(record, _)| (record, offset)));
+        if indexed <= HEADING_ONE_IN {
+            let own = records
+                .iter()
+                .zip(&found)
+                .filter(|(_, entry)| entry.has_headings());
+            rare.extend(own.map(|(&record, _)| (record, offset)));
             continue;
         }
-        for (_, of_record) in &indexed {
-            of_record.iter().for_each(|&heading| headings.add(heading));
-        }
+        inputs
+            .records
+            .for_each_heading(&found, |heading| headings.add(heading));
         let common = headings
             .drain()
-            .filter(|&(_, count)| HEADING_ONE_IN * count as usize >= indexed.len());
+            .filter(|&(_, count)| HEADING_ONE_IN * count as usize >= indexed);
         by_heading.extend(common.map(|(heading, _)| (heading, offset)));
     }
 

@@ -33,11 +33,14 @@ fn spells_out(query: &Query, short: &Wording, long: &Wording) -> bool {
     let (&[word], [_, _, ..]) = (short.words(), long.words()) else {
         return false;
     };
+    if query.words().length(word) != long.words().len() {
+        return false;
+    }
     let letters = query.words().spelling(word).as_bytes();
     let is_initial = |(letter, &word): (&u8, &u32)| {
         query.words().spelling(word).as_bytes().first() == Some(&letter.to_ascii_lowercase())
     };
-    letters.len() == long.words().len() && letters.iter().zip(long.words()).all(is_initial)
+    letters.iter().zip(long.words()).all(is_initial)
 }
 
 pub(super) fn compare_names(
@@ -74,12 +77,7 @@ pub(super) fn compare_names(
             || spells_out(query, &name.wording, query.wording);
         if let Some(profile) = knowledge.profiles.get(name.usage) {
             all.documents += knowledge.documents(name.usage);
-            all.profile = Some(
-                query
-                    .profile
-                    .cosine(profile)
-                    .max(all.profile.unwrap_or_default()),
-            );
+            all.profile = Some(query.cosine(profile).max(all.profile.unwrap_or_default()));
             all.has_same_initials |=
                 own_initials.is_some() && own_initials == initials_in_text(query, name.usage);
         }

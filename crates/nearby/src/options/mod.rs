@@ -17,6 +17,7 @@ mod concept_names;
 mod pool;
 mod query;
 mod search;
+mod sieve;
 mod traits;
 
 pub use self::bins::fraction;

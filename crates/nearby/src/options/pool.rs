@@ -6,7 +6,7 @@
 use hashbrown::HashMap;
 
 use super::query::Overlap;
-use crate::lists::NONE;
+use crate::lists::{NONE, pair};
 use crate::usage::CUES;
 use crate::vocabulary::View;
 
@@ -201,10 +201,11 @@ impl<'a> Pool<'a> {
 
 /// Leaves the `count` pairs with the highest values, best first. Ties go to the lower number.
 pub(super) fn keep_best(pairs: &mut Vec<(f32, u32)>, count: usize) {
-    let order = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+    // No value is negative, so their bits sort as they do, and plain numbers sort fastest.
+    let order = |&(value, number): &(f32, u32)| pair(!value.to_bits(), number);
     if pairs.len() > count {
-        pairs.select_nth_unstable_by(count, order);
+        pairs.select_nth_unstable_by_key(count, order);
         pairs.truncate(count);
     }
-    pairs.sort_unstable_by(order);
+    pairs.sort_unstable_by_key(order);
 }

@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::sieve::Sieve;
 use crate::knowledge::Knowledge;
 use crate::lists::NONE;
 use crate::usage::Profile;
@@ -63,9 +64,11 @@ pub struct Query<'a> {
     pub(super) kin: Vec<Kin>,
     /// The strongest kinship of each of those words.
     by_word: HashMap<u32, Kin>,
+    kin_sieve: Sieve,
     /// Each word's part of the phrase's weight.
     weights: [f32; MOST_WORDS],
     pub(super) profile: Profile,
+    profile_sieve: Sieve,
     pub(super) meaning: Option<Meaning>,
 }
 
@@ -119,6 +122,8 @@ impl<'a> Query<'a> {
             view,
             wording,
             usage,
+            kin_sieve: Sieve::of(by_word.keys().copied()),
+            profile_sieve: Sieve::of(profile.entries().map(|(word, _)| word)),
             kin,
             by_word,
             weights,
@@ -135,6 +140,12 @@ impl<'a> Query<'a> {
         self.knowledge.documents(self.usage)
     }
 
+    /// The cosine of the phrase's profile and another.
+    pub(super) fn cosine(&self, other: &Profile) -> f32 {
+        self.profile
+            .cosine_among(other, |word| self.profile_sieve.may_hold(word))
+    }
+
     #[inline]
     pub(crate) fn overlap(&self, name: &Wording) -> Overlap {
         self.overlap_into(name, &mut [0.0; MOST_WORDS])
@@ -148,7 +159,9 @@ impl<'a> Query<'a> {
         for &word in name.words() {
             let weight = self.words().weight(word);
             total += weight;
-            if let Some(kin) = self.by_word.get(&word) {
+            if self.kin_sieve.may_hold(word)
+                && let Some(kin) = self.by_word.get(&word)
+            {
                 overlap.of_name += weight * kin.strength;
                 matched[kin.place] = kin.strength.max(matched[kin.place]);
                 if word == name.head && self.wording.words()[kin.place] == self.wording.head {

@@ -9,6 +9,7 @@ use super::cues::{CUES, Cue};
 use super::pass::{PassInputs, RECORDS_FOR_CUES};
 use super::records::{Findings, Record, SLICE_FORMAT};
 use crate::lists::{Lists, ListsBuilder, NONE, halves, pair};
+use crate::vocabulary::rarity;
 
 /// What the pass found.
 pub(crate) struct Observed {
@@ -23,6 +24,8 @@ pub(crate) struct Observed {
     initials: Vec<u32>,
     /// By concept, how many records are indexed with it. The last counts those that are indexed with any.
     headed: Scratch<u64>,
+    /// By word of the index, how many records hold it, and its [`rarity`].
+    pub words: Scratch<[f32; 2]>,
     pub record_count: u64,
 }
 
@@ -56,7 +59,13 @@ impl Observed {
         };
         let records = scan.slices().into_par_iter().enumerate().map(of_slice);
         let records = records.collect::<Result<Vec<_>>>()?.concat();
+        let mut words = Scratch::<[f32; 2]>::zeroed(scan.index.vocabulary(), budget)?;
+        words.par_iter_mut().enumerate().for_each(|(word, slot)| {
+            let documents = scan.index.word_counts(word as u32).tally.documents as f32;
+            *slot = [documents, rarity(documents, inputs.records as f32)];
+        });
         let mut observed = Self {
+            words,
             initials: Vec::new(),
             records,
             samples: samples.finish()?,

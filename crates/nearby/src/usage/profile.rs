@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use super::Usages;
 use super::observed::Observed;
 use crate::lists::{Lists, ListsBuilder, NONE, halves, pair};
-use crate::vocabulary::rarity;
 
 const WORDS: usize = 32;
 /// A search goes through this many of the usages in which a word weighs most.
@@ -34,9 +33,8 @@ impl Profile {
         );
         words.sort_unstable();
         let weigh = |same: &[u32]| {
-            let documents = index.word_counts(same[0]).tally.documents as f32;
-            let weight = (same.len() as f32 - DISCOUNT).sqrt()
-                * rarity(documents, observed.record_count as f32);
+            let [documents, rarity] = observed.words[same[0] as usize];
+            let weight = (same.len() as f32 - DISCOUNT).sqrt() * rarity;
             // A word that few other records have can tie the usage to nothing else.
             let elsewhere = documents - same.len() as f32;
             (weight * elsewhere / (elsewhere + 2.0), same[0])
@@ -62,7 +60,9 @@ impl Profile {
         profile
     }
 
-    fn entries(&self) -> impl Iterator<Item = (u32, f32)> {
+    /// Its words, each with its weight.
+    #[inline]
+    pub fn entries(&self) -> impl Iterator<Item = (u32, f32)> {
         let entries = self
             .0
             .iter()
@@ -77,19 +77,11 @@ impl Profile {
         place.map_or(0.0, |place| f32::from_bits(halves(self.0[place]).1))
     }
 
-    pub fn cosine(&self, other: &Self) -> f32 {
-        let mut sum = 0.0;
-        let mut places = [0, 0];
-        while let (Some(&one), Some(&another)) = (self.0.get(places[0]), other.0.get(places[1])) {
-            let (word, weight) = halves(one);
-            let (other_word, other_weight) = halves(another);
-            if word == other_word {
-                sum += f32::from_bits(weight) * f32::from_bits(other_weight);
-            }
-            places[0] += usize::from(word <= other_word);
-            places[1] += usize::from(other_word <= word);
-        }
-        sum
+    /// The cosine with another profile. `may_share` must hold for every word that both have.
+    #[inline]
+    pub fn cosine_among(&self, other: &Self, may_share: impl Fn(u32) -> bool) -> f32 {
+        let shared = other.entries().filter(|&(word, _)| may_share(word));
+        shared.fold(0.0, |sum, (word, weight)| sum + weight * self.weight(word))
     }
 }
 

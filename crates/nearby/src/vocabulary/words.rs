@@ -44,7 +44,9 @@ struct Facts {
     /// Its id in the index, or [`NONE`].
     in_corpus: u32,
     weight: f32,
-    is_code: u32,
+    is_code: u16,
+    /// The bytes of its spelling.
+    length: u16,
 }
 
 pub(crate) struct Words<'a> {
@@ -77,7 +79,8 @@ impl<'a> Words<'a> {
                 hash: hash_of_word(spelling),
                 in_corpus: in_corpus.unwrap_or(NONE),
                 weight: rarity(documents as f32, records as f32),
-                is_code: u32::from(spelling.len() <= 2 || spelling.contains(char::is_numeric)),
+                is_code: u16::from(spelling.len() <= 2 || spelling.contains(char::is_numeric)),
+                length: spelling.len().try_into().unwrap_or(u16::MAX),
             };
         });
         Ok(Self {
@@ -95,6 +98,11 @@ impl<'a> Words<'a> {
 
     pub fn spelling(&self, word: u32) -> &str {
         self.spellings.get(word)
+    }
+
+    /// The length of its spelling, which is found here without a second cache miss.
+    pub fn length(&self, word: u32) -> usize {
+        self.facts[word as usize].length.into()
     }
 
     /// Some words, with a space between them.

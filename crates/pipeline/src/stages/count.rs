@@ -1,17 +1,18 @@
 //! The `count` stage: brings the sorted runs of n-gram counts up to date with the corpus.
 
 use medphrase_ngram::{Counts, SortedRun, Step as Phase};
-use medphrase_results::summaries::CountSummary;
+use medphrase_results::summaries::{CountSummary, Summary};
 use medphrase_store::{Fingerprint, Share};
 use medphrase_work::names::segment_name;
 use medphrase_work::{DiskUse, Extent, Product, Profile, Result, Snapshot, Stage, Unit};
 
 use super::definition::{Definition, Step, with_word_rule};
-use crate::job::{Job, product_of};
+use crate::job::Job;
 
 pub(super) const DEFINITION: Definition = Definition {
     code_version: 2,
-    format: medphrase_ngram::FORMAT,
+    // A later format that adds up with this one is no reason to count again.
+    format: medphrase_ngram::OLDEST_FORMAT,
     needs: |_| &[Stage::Ingest],
     reads: |recipe, snapshot| {
         with_word_rule(recipe, snapshot).setting("max_words", &snapshot.settings.max_words)
@@ -51,7 +52,7 @@ fn run(job: &Job) -> Result<Product> {
         runs_before_merging: updated.runs_before_merging as u64,
         tokens_counted: updated.tokens_counted,
     };
-    Ok(product_of(files.collect(), &summary))
+    Ok(summary.product(files.collect()))
 }
 
 fn count_share(job: &Job, share: Share) -> Result<()> {

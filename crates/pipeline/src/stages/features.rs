@@ -7,7 +7,7 @@ use medphrase_context::Gathering;
 use medphrase_features::{
     EvidenceGroup, TABLE_FORMAT, Table, TableBuilder, TableInputs, build_from_sentences,
 };
-use medphrase_results::summaries::FeaturesSummary;
+use medphrase_results::summaries::{FeaturesSummary, Summary};
 use medphrase_store::Workload;
 use medphrase_work::{
     DiskUse, Extent, Product, Profile, Recipe, Result, Settings, Snapshot, Stage,
@@ -15,7 +15,7 @@ use medphrase_work::{
 
 use super::definition::{Definition, Step};
 use super::tag::tag_files;
-use crate::job::{Job, product_of};
+use crate::job::Job;
 
 /// Raise it when the same text would give other contexts.
 const CONTEXT_VERSION: u32 = 1;
@@ -113,12 +113,8 @@ fn with_builder(
         };
         let path = job.path();
         let groups = screened_by(job.settings());
-        Ok(work_on(TableBuilder::new(
-            inputs,
-            groups,
-            &path,
-            gathering.begin,
-        ))?)
+        let builder = TableBuilder::new(inputs, groups, &path, gathering.begin);
+        Ok(work_on(builder)?)
     })
 }
 
@@ -143,8 +139,5 @@ fn run(job: &Job) -> Result<Product> {
         columns: table.columns().len() as u64,
         ruled_out: table.ruled_out(),
     };
-    Ok(product_of(
-        table.paths().map(|path| job.name_of(&path)).collect(),
-        &summary,
-    ))
+    Ok(summary.product(table.paths().map(|path| job.name_of(&path)).collect()))
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use medphrase_results::summaries::IngestSummary;
+use medphrase_results::summaries::{IngestSummary, Summary};
 use medphrase_store::Share;
 use medphrase_work::names::segment_name;
 use medphrase_work::{
@@ -12,7 +12,7 @@ use medphrase_work::{
 use rayon::prelude::*;
 
 use super::definition::{Definition, Step, checksum_of};
-use crate::job::{Job, product_of};
+use crate::job::Job;
 
 /// More threads than this cannot keep busy on one file.
 const MOST_HELPERS: usize = 4;
@@ -63,7 +63,7 @@ fn run(job: &Job) -> Result<Product> {
         ));
     }
     let segments = inputs.iter().map(|input| segment_name(input.segment()));
-    Ok(product_of(segments.collect(), &summary))
+    Ok(summary.product(segments.collect()))
 }
 
 /// A bad file that may be skipped is left for the run that follows, which keeps the record of it.

@@ -6,14 +6,14 @@
 use medphrase_candidates::Selection;
 use medphrase_context::TagFiles;
 use medphrase_ingest::LiveBlock;
-use medphrase_results::summaries::TagSummary;
+use medphrase_results::summaries::{Summary, TagSummary};
 use medphrase_store::{Fingerprint, Share};
 use medphrase_tagger::{Perceptron, Tagger, tag_block};
 use medphrase_work::{DiskUse, Extent, Product, Result, Settings, Stage, Unit};
 use rayon::prelude::*;
 
 use super::definition::{Definition, Step};
-use crate::job::{Job, product_of};
+use crate::job::Job;
 
 pub(super) const DEFINITION: Definition = Definition {
     code_version: 3,
@@ -133,5 +133,5 @@ fn tag_share(job: &Job, share: Share) -> Result<Product> {
     let summary = TagSummary {
         sentences_tagged: tagged.sum::<Result<u64>>()?,
     };
-    Ok(product_of(names.into_iter().flatten().collect(), &summary))
+    Ok(summary.product(names.into_iter().flatten().collect()))
 }
