@@ -115,7 +115,7 @@ fn of_text(name: &str) -> Found {
         "first sentence" => (PROMINENCE, Merit("it is {often} in the first sentence of an abstract")),
         "abbreviated" => (PROMINENCE, Above(0.01, "authors define an abbreviation for it")),
 
-        "listed" => (COMPANY, Merit("it is {often} an item in a list")),
+        "listed" => (LISTS, Merit("it is {often} an item in a list")),
 
         "opens sentence" => (SURROUNDINGS, Habit("it {often} opens a sentence")),
         "after the" => (SURROUNDINGS, Habit("it {often} follows “the”")),

@@ -49,9 +49,9 @@ topics! {
     PROMINENCE: "Its use in titles, keywords and abbreviations",
         "authors give it the prominence that they give known terms",
         "its use in titles, keywords and abbreviations gives it no support";
-    COMPANY: "The known terms near it in the text",
-        "the terms near it in sentences speak for it",
-        "the terms near it in sentences do not speak for it";
+    LISTS: "Its place in lists",
+        "its place in lists speaks for it",
+        "its place in lists does not speak for it";
     SURROUNDINGS: "The words before and after it",
         "the words around it are like those around known terms",
         "the words around it count against it";
