@@ -46,6 +46,12 @@ fn written(scratch: &Scratch, stage: &str) -> BTreeMap<PathBuf, SystemTime> {
     files.map(with_time).collect()
 }
 
+/// The phrases whose last column, which is a dear one, is empty in a table of evidence.
+fn ruled_out_of(table: &str) -> BTreeSet<&str> {
+    let lines = table.lines().filter(|line| line.ends_with('\t'));
+    BTreeSet::from_iter(lines.filter_map(|line| line.split('\t').next()))
+}
+
 #[test]
 fn a_row_that_is_ruled_out_keeps_its_place_and_says_which_model_scored_it() {
     let scratch = scratch();
@@ -58,7 +64,14 @@ fn a_row_that_is_ruled_out_keeps_its_place_and_says_which_model_scored_it() {
     assert!(ruled_out > 5000, "{ruled_out} of {}", phrases.len());
 
     let first = &phrases[0];
-    let last = &phrases[phrases.len() - 1];
+    let printed = scratch.ok("features --format table").stdout;
+    let cheap = ruled_out_of(&printed);
+    assert_eq!(cheap.len(), ruled_out);
+    let is_shortlisted = |phrase: &&String| !cheap.contains(phrase.as_str());
+    let last = phrases
+        .iter()
+        .rfind(|phrase| !is_shortlisted(phrase))
+        .unwrap();
     let mut widths = Vec::new();
     for (phrase, model) in [(first, "full"), (last, "cheap")] {
         let explained = scratch.json(&format!("explain '{phrase}' --json --all"));
@@ -80,9 +93,6 @@ fn a_row_that_is_ruled_out_keeps_its_place_and_says_which_model_scored_it() {
     }
     assert!(widths[0] > 5 * widths[1], "{widths:?}");
 
-    let printed = scratch.ok("features --format table").stdout;
-    let is_cheap = |line: &&str| line.ends_with('\t');
-    assert_eq!(printed.lines().filter(is_cheap).count(), ruled_out);
     let own = printed
         .lines()
         .find(|line| line.starts_with(&format!("{last}\t")));
@@ -99,11 +109,30 @@ fn a_row_that_is_ruled_out_keeps_its_place_and_says_which_model_scored_it() {
     );
     let unscreened = scratch.column("work", "phrase");
     assert!(BTreeSet::from_iter(&unscreened) == BTreeSet::from_iter(&phrases));
-    let shortlisted = BTreeSet::from_iter(&phrases[..phrases.len() - ruled_out]);
-    let kept = unscreened[..1000]
-        .iter()
-        .filter(|phrase| shortlisted.contains(phrase));
+    let kept = unscreened[..1000].iter().filter(is_shortlisted);
     assert!(kept.count() >= 990);
+}
+
+#[test]
+fn the_rows_that_are_ruled_out_come_last_on_the_scale_of_any_ranker() {
+    let scratch = scratch();
+    scratch.write("pipeline.toml", SETTINGS.replace("trees = 20", "trees = 0"));
+    for ranker in ["bayes", "svm"] {
+        scratch.ok(&format!("run in --ranker {ranker}"));
+        let printed = scratch.ok("features --format table").stdout;
+        let ruled_out = ruled_out_of(&printed);
+        let phrases = scratch.column("work", "phrase");
+        let is_ruled_out = |phrase: &String| ruled_out.contains(phrase.as_str());
+        let shortlisted = phrases
+            .iter()
+            .filter(|phrase| !is_ruled_out(phrase))
+            .count();
+        let first = phrases.iter().position(is_ruled_out).unwrap();
+        assert!(
+            first > shortlisted * 9 / 10,
+            "{ranker}: {first} of {shortlisted}"
+        );
+    }
 }
 
 #[test]

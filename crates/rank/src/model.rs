@@ -1,16 +1,21 @@
 //! The model of one fold, and the binned rows that it reads.
 
 use medphrase_discretize::{Bins, Rule};
+use medphrase_learn::Method;
 use medphrase_learn::binned::{Ensemble, Layout};
 use serde::{Deserialize, Serialize};
 
 /// Scores that vary by less than this are all the same, and are not scaled.
 const LEAST_DEVIATION: f64 = 1e-9;
 
-/// A row that only just missed the shortlist has this score, which is below that of a sure negative.
+/// Under the Huber loss, a row that only just missed the shortlist has this score, which is below that of a sure
+/// negative.
 const SCORE_OF_RULED_OUT: f64 = -1.2;
 /// Its score falls by this for each unit of log odds by which it missed.
 const SLOPE_OF_RULED_OUT: f64 = 0.1;
+
+/// Other learners have no score for a sure negative, so such a row then goes below all but one in this many.
+const ONE_IN_MANY_BELOW: usize = 100;
 
 /// The binary features that a table's bins stand for.
 pub fn layout(bins: &Bins) -> Layout {
@@ -32,20 +37,32 @@ pub struct FoldModel {
     /// The mean and the standard deviation of its scores on its own fold, which put all folds on one scale.
     mean: f64,
     deviation: f64,
+    /// The score of a row that only just missed the shortlist. The first release ruled none out.
+    #[serde(default)]
+    floor: f64,
+}
+
+fn floor_under(method: Method, mut scores: Vec<f64>) -> f64 {
+    if method == Method::Huber || scores.is_empty() {
+        return SCORE_OF_RULED_OUT;
+    }
+    let place = scores.len() / ONE_IN_MANY_BELOW;
+    *scores.select_nth_unstable_by(place, f64::total_cmp).1
 }
 
 impl FoldModel {
     /// `own` is a sample of the fold's rows, which would have `ruled_out` more without the shortlist.
     pub(crate) fn new(
         ensemble: Ensemble,
+        method: Method,
         layout: &Layout,
         own: &[&[u8]],
         ruled_out: usize,
     ) -> Self {
+        let own_scores = ensemble.scores(layout, own);
         // The loss is indifferent to how far below -1 a score lies, so that part differs by chance among folds.
-        let scores: Vec<f64> = ensemble
-            .scores(layout, own)
-            .into_iter()
+        let scores: Vec<f64> = own_scores
+            .iter()
             .map(|score| score.max(-1.0))
             .chain(std::iter::repeat_n(-1.0, ruled_out))
             .collect();
@@ -65,6 +82,7 @@ impl FoldModel {
             } else {
                 1.0
             },
+            floor: floor_under(method, own_scores),
         }
     }
 
@@ -86,7 +104,7 @@ impl FoldModel {
     /// Turns the [contributions](medphrase_features::Screen::contributions) of the screen into those to a margin.
     pub fn contributions_of_ruled_out(&self, (start, parts): (f64, Vec<f64>)) -> (f64, Vec<f64>) {
         let scaled = |odds: f64| SLOPE_OF_RULED_OUT * odds / self.deviation;
-        let floor = (SCORE_OF_RULED_OUT - self.mean) / self.deviation;
+        let floor = (self.floor - self.mean) / self.deviation;
         (
             floor + scaled(start),
             parts.into_iter().map(scaled).collect(),

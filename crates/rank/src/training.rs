@@ -47,7 +47,13 @@ pub(crate) fn train_fold(
     };
     let (ensemble, report) = Ensemble::train(examples, training, advance);
     let own_rows = Vec::from_iter(own.iter().map(|&(row, _)| row));
-    let model = FoldModel::new(ensemble, layout, &own_rows, sample.ruled_out[fold]);
+    let model = FoldModel::new(
+        ensemble,
+        training.learner.method,
+        layout,
+        &own_rows,
+        sample.ruled_out[fold],
+    );
     TrainedFold {
         leads: Leads::of(&model, layout, &own),
         converged: report.converged,
