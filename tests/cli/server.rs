@@ -7,7 +7,7 @@ use std::process::{Child, Stdio};
 use serde_json::{Value, json};
 
 use crate::placements::{last_line, mined};
-use crate::support::Scratch;
+use crate::support::{Scratch, files_under};
 
 /// It is killed when dropped.
 pub struct Server {
@@ -90,6 +90,29 @@ impl Drop for Server {
         self.process.kill().unwrap();
         self.process.wait().unwrap();
     }
+}
+
+#[test]
+fn a_damaged_index_is_not_taken_for_one_that_lacks_the_phrase() {
+    let scratch = Scratch::new();
+    scratch.write("pipeline.toml", "trees = 0\nepochs = 0");
+    scratch.ok("run sample.xml");
+    let phrase = &scratch.column("work", "phrase")[0];
+    let path = files_under(&scratch.path("work/index")).remove(0);
+    let mut bytes = std::fs::read(&path).unwrap();
+    let (rest, trailer) = bytes.split_at(bytes.len() - 16);
+    let start = u64::from_le_bytes(trailer[..8].try_into().unwrap());
+    let contents: Value = serde_json::from_slice(&rest[start as usize..]).unwrap();
+    for (name, section) in contents.as_object().unwrap() {
+        if name.ends_with("/rows") {
+            bytes[section["offset"].as_u64().unwrap() as usize] ^= 1;
+        }
+    }
+    std::fs::write(&path, bytes).unwrap();
+
+    let decision = json!({"phrase": phrase, "decision": "accept"});
+    let (status, answer) = Server::start(&scratch).call("decide", Some(decision));
+    assert!(status == 500 && answer.contains("is damaged"), "{answer}");
 }
 
 #[test]

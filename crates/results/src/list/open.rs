@@ -185,6 +185,13 @@ impl List {
         own.or_else(|| self.rows_of(&self.family_of(phrase)).first().copied())
     }
 
+    /// Fails if a search has met a damaged part of the index, where it finds nothing. Call it before you say that a
+    /// phrase has no row.
+    #[doc(hidden)]
+    pub fn check_index(&self) -> Result<()> {
+        Ok(self.index.check()?)
+    }
+
     pub(super) fn is_candidate(&self, row: u32) -> bool {
         // Damage is reported where the row is read.
         self.rank(row).is_some() || !matches!(self.table.locate(row), Ok(None))

@@ -34,6 +34,7 @@ impl List {
         if row.is_some_and(|row| self.rank(row).is_some()) {
             return Ok(None);
         }
+        self.check_index()?;
         let row_key = row.map(|row| self.index.key(row));
         let known_key = self.known_key(&key, row_key.as_deref())?;
         let settings = &self.snapshot.settings;

@@ -72,6 +72,7 @@ impl Placed {
         let decisions = open.decisions()?;
         let ballot = decisions.current().ballot(&family);
         if open.list.row_of(&posted.phrase).is_none() && ballot.status() == Status::Open {
+            open.list.check_index()?;
             return Err(Refusal::NoSuchPhrase(posted.phrase));
         }
         // A request that leaves out the label or the parents keeps those of the acceptance that it refines.
