@@ -3,7 +3,7 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use crate::support::{Scratch, sample_records, set};
+use crate::support::{Scratch, files_under, sample_records, set};
 use crate::updates::random_update;
 
 fn scratch() -> Scratch {
@@ -117,6 +117,36 @@ fn an_early_task_that_is_repeated_late_undoes_nothing() {
     }
     assert_eq!(scratch.figure("work", "count", "tokens_counted"), 0);
     assert_eq!(scratch.figure("work", "tag", "sentences_tagged"), 0);
+}
+
+#[test]
+fn a_plan_builds_on_the_stages_that_an_unfinished_run_or_plan_has_done() {
+    let scratch = scratch();
+    let features = || {
+        let files = files_under(&scratch.path("work/features")).into_iter();
+        Vec::from_iter(files.map(|path| path.metadata().unwrap().modified().unwrap()))
+    };
+    scratch.ok("run --until rank");
+    let before = features();
+    scratch.ok("run --until lexicon");
+    assert!(scratch.ok("run --until rank").stages_run().is_empty());
+
+    waves(&scratch, "");
+    let ids = waves(&scratch, "").concat();
+    assert_eq!(ids[..4], ["lexicon", "index", "rank", "link-scan-1-of-3"]);
+    for id in ids {
+        let task = scratch.ok(&format!("task {id}"));
+        let stages = task.stages_run();
+        assert!(
+            stages
+                .iter()
+                .all(|stage| ["link", "export"].contains(stage)),
+            "{id}: {stages:?}"
+        );
+    }
+    assert!(!before.is_empty() && features() == before);
+    scratch.ok("run --work single");
+    assert_eq!(scratch.list("work"), scratch.list("single"));
 }
 
 #[test]

@@ -13,9 +13,10 @@ use crate::occurrence::Occurrence;
 use crate::row_groups::{ROW_GROUP_SIZE, RowGroups};
 use crate::usage::SliceUsage;
 
+/// Slices share the recipe of the contexts, and so their version.
 const FORMAT: Format = Format {
     kind: *b"slice   ",
-    version: 1,
+    ..crate::stored::FORMAT
 };
 
 const KIND: u32 = ROW_GROUP_SIZE.ilog2();

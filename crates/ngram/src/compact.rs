@@ -15,7 +15,7 @@ use tempfile::SpooledTempFile;
 
 use crate::coverage::Coverage;
 use crate::merge::Merged;
-use crate::sorted_run::{self, FORMAT, Parts, SortedRun};
+use crate::sorted_run::{self, Description, FORMAT, SortedRun};
 use crate::tally::Tally;
 use crate::tree::TreeWriter;
 
@@ -138,7 +138,7 @@ pub fn compact(
     sorted_run::finish(
         writer,
         path,
-        Parts {
+        Description {
             coverage: &coverage,
             sign: 1,
             words: sorted_runs.iter().map(SortedRun::words).sum(),

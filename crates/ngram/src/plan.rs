@@ -15,7 +15,7 @@ use crate::batch::Batch;
 use crate::coverage::Coverage;
 use crate::load::add_records;
 use crate::sort;
-use crate::sorted_run::{self, Parts, SortedRun};
+use crate::sorted_run::{self, Description, SortedRun};
 use crate::tree::TreeWriter;
 
 /// The memory of a batch for each token: its position, its place in the sort and its part of the
@@ -193,7 +193,7 @@ impl Task<'_> {
         sorted_run::finish(
             writer,
             path,
-            Parts {
+            Description {
                 coverage: &coverage,
                 sign: self.sign,
                 words,

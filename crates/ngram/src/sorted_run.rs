@@ -53,7 +53,7 @@ pub(crate) fn encode_word(word: &[u8], tally: &Tally, bytes: &mut Vec<u8>) {
 }
 
 /// What a sorted run holds beside its tree and its vocabulary.
-pub(crate) struct Parts<'a> {
+pub(crate) struct Description<'a> {
     pub coverage: &'a Coverage,
     pub sign: i64,
     pub words: i64,
@@ -63,15 +63,15 @@ pub(crate) struct Parts<'a> {
 }
 
 /// Adds the last sections and the description to a sorted run, and gives the file its name.
-pub(crate) fn finish(writer: Writer, path: &Path, parts: Parts) -> Result<()> {
-    let Parts {
+pub(crate) fn finish(writer: Writer, path: &Path, description: Description) -> Result<()> {
+    let Description {
         coverage,
         sign,
         words,
         vocabulary,
         offsets,
         replaces,
-    } = parts;
+    } = description;
     let mut meta = Meta {
         sign,
         words,

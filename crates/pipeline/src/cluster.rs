@@ -19,7 +19,7 @@ use serde::Serialize;
 
 use crate::job::Job;
 use crate::run::run_from;
-use crate::stages::{Step, definition, forecast, is_due, recipe};
+use crate::stages::{Step, definition, forecast, inherit_stages, is_due, recipe};
 use crate::task::Task;
 
 /// A plan has a task that runs through each of these, even if nothing is left to do.
@@ -54,7 +54,7 @@ pub fn plan(request: &Request, shares: NonZeroUsize, observer: &dyn Observer) ->
     let Start {
         work,
         mut manifest,
-        snapshot,
+        mut snapshot,
         ..
     } = Start::new(request, observer)?;
     forecast(Stage::Export, &snapshot, &work, &manifest).check(
@@ -98,6 +98,8 @@ pub fn plan(request: &Request, shares: NonZeroUsize, observer: &dyn Observer) ->
         needs = wave;
     }
     let memory = snapshot.settings.memory;
+    let unfinished = Vec::from_iter(manifest.unfinished().cloned());
+    inherit_stages(&mut snapshot, &unfinished, &work);
     manifest.attempt = Some(snapshot);
     work.commit(&manifest)?;
     Ok(Plan {
@@ -126,7 +128,7 @@ pub fn run_task_with_threads(
     let mut request = planned.request.clone();
     request.flags.threads = threads.or(request.flags.threads);
     match Task::named(id, &planned.settings)? {
-        // To run it again would sweep away what later tasks have made since.
+        // It is done, and other jobs may hold the work folder by now.
         Task::Through(stage) if stage < Stage::Export && planned.stages.contains_key(&stage) => {
             Ok(None)
         }

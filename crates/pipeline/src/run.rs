@@ -15,7 +15,7 @@ use medphrase_work::{
 };
 
 use crate::job::Job;
-use crate::stages::{definition, forecast, recipe};
+use crate::stages::{definition, forecast, inherit_stages, recipe};
 
 /// Runs the stages up to and including `until`. There is an outcome if that is the last.
 pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<Option<Outcome>> {
@@ -27,6 +27,7 @@ pub(crate) fn run_from(
     until: Stage,
     observer: &dyn Observer,
 ) -> Result<Option<Outcome>> {
+    let unfinished = Vec::from_iter(start.manifest.unfinished().cloned());
     let mut runner = Runner {
         work: start.work,
         manifest: start.manifest,
@@ -36,7 +37,7 @@ pub(crate) fn run_from(
         observer,
     };
     start.pool.install(|| runner.run_and_recover())?;
-    runner.commit()
+    runner.commit(&unfinished)
 }
 
 struct Runner<'a> {
@@ -92,13 +93,7 @@ impl Runner<'_> {
             let recipe = recipe(stage, &self.snapshot);
             if let Some(record) = work.record_of(stage, &recipe, &earlier) {
                 observer.finished(stage, &record.product.summary, None);
-                self.snapshot.stages.insert(
-                    stage,
-                    StageRecord {
-                        reused: true,
-                        ..record.clone()
-                    },
-                );
+                self.snapshot.stages.insert(stage, record.as_reused());
                 continue;
             }
             // If this stage is killed, the next run finds the ones before it in the manifest.
@@ -142,8 +137,8 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// Records the run as one that succeeded.
-    fn commit(mut self) -> Result<Option<Outcome>> {
+    /// Records the run as one that succeeded, in place of the `unfinished` ones.
+    fn commit(mut self, unfinished: &[Snapshot]) -> Result<Option<Outcome>> {
         for skipped in &self.snapshot.skipped {
             self.observer.warn(&format!("skipped: {}", skipped.reason));
         }
@@ -153,9 +148,10 @@ impl Runner<'_> {
             self.manifest.partial = None;
             self.manifest.published = Some(self.snapshot);
         } else {
+            inherit_stages(&mut self.snapshot, unfinished, &self.work);
             self.manifest.partial = Some(self.snapshot);
         }
-        commit_and_sweep(&self.work, &mut self.manifest)?;
+        commit_and_sweep(&self.work, &mut self.manifest, self.until)?;
         Ok(outcome)
     }
 }

@@ -48,6 +48,16 @@ pub struct StageRecord {
     pub reused: bool,
 }
 
+impl StageRecord {
+    /// The record of a later run that takes this product.
+    pub fn as_reused(&self) -> Self {
+        Self {
+            reused: true,
+            ..self.clone()
+        }
+    }
+}
+
 /// A bad input that a run went past.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Skipped {
@@ -222,6 +232,11 @@ impl Manifest {
         [&self.attempt, &self.partial, &self.published]
             .into_iter()
             .flatten()
+    }
+
+    /// The remembered runs that wrote no list. The next run or plan takes their place.
+    pub fn unfinished(&self) -> impl Iterator<Item = &Snapshot> {
+        self.attempt.iter().chain(&self.partial)
     }
 
     /// The latest run, whether it succeeded or not.

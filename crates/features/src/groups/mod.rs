@@ -58,6 +58,7 @@ registry! {
     Siblings => siblings(Context), "Known terms that differ from it in one word.";
     Analogy => analogy(Context), "How like its own that differing word is.";
     Vectors => vectors(Context), "The vectors of its first and last word.";
+    // Settings and manifests of the first release name a group `neighbours`, whose place this one has taken.
     #[serde(alias = "neighbours")]
     Spelling => spelling(Context), "How like terms of one word its first and last word are.";
     #[serde(skip_deserializing)]

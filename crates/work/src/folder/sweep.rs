@@ -63,14 +63,16 @@ fn retire_segments(work: &WorkFolder, manifest: &mut Manifest) -> Result<()> {
 }
 
 /// Commits the manifest of a run that succeeded, and then removes what it does not need.
-pub fn commit_and_sweep(work: &WorkFolder, manifest: &mut Manifest) -> Result<()> {
+///
+/// The stages after `until` are left alone, since a later run may take up what a killed one left of them.
+pub fn commit_and_sweep(work: &WorkFolder, manifest: &mut Manifest, until: Stage) -> Result<()> {
     retire_segments(work, manifest)?;
     work.commit(manifest)?;
 
     let needed = needed(manifest);
     let is_kept_segment =
         |id| manifest.retired.contains_key(&id) || needed.contains(segment_name(id).as_str());
-    for stage in Stage::ALL {
+    for stage in Stage::ALL.into_iter().filter(|&stage| stage <= until) {
         // Tags are named after their segment and stay as long as it does: they may have taken days.
         let stays = |id| matches!(stage, Stage::Ingest | Stage::Tag) && is_kept_segment(id);
         for name in work.files_of(stage)? {
