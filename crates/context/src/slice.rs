@@ -13,10 +13,12 @@ use crate::occurrence::Occurrence;
 use crate::row_groups::{ROW_GROUP_SIZE, RowGroups};
 use crate::usage::SliceUsage;
 
-/// Slices share the recipe of the contexts, and so their version.
+/// Slices and contexts share a recipe, and so a version.
+pub(crate) const VERSION: u32 = 1;
+
 const FORMAT: Format = Format {
     kind: *b"slice   ",
-    ..crate::stored::FORMAT
+    version: VERSION,
 };
 
 const KIND: u32 = ROW_GROUP_SIZE.ilog2();

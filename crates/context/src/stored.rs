@@ -10,13 +10,14 @@ use medphrase_vectors::{NeighbourCounts, WordVectors};
 use crate::merge::Merged;
 use crate::postings::{EXAMPLES, Postings};
 use crate::row_groups::RowGroups;
+use crate::slice;
 use crate::summary::Summary;
 use crate::usage::WordUsage;
 
 /// The format of stored contexts.
 pub const FORMAT: Format = Format {
     kind: *b"contexts",
-    version: 1,
+    version: slice::VERSION,
 };
 
 pub(crate) fn parts_of_rows(path: &Path, row_groups: RowGroups) -> Parts {

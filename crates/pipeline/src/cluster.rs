@@ -19,7 +19,7 @@ use serde::Serialize;
 
 use crate::job::Job;
 use crate::run::run_from;
-use crate::stages::{Step, definition, forecast, inherit_stages, is_due, recipe};
+use crate::stages::{Step, definition, forecast, is_due, recipe};
 use crate::task::Task;
 
 /// A plan has a task that runs through each of these, even if nothing is left to do.
@@ -98,8 +98,7 @@ pub fn plan(request: &Request, shares: NonZeroUsize, observer: &dyn Observer) ->
         needs = wave;
     }
     let memory = snapshot.settings.memory;
-    let unfinished = Vec::from_iter(manifest.unfinished().cloned());
-    inherit_stages(&mut snapshot, &unfinished, &work);
+    work.inherit_stages(&mut snapshot, &manifest.unfinished(), recipe);
     manifest.attempt = Some(snapshot);
     work.commit(&manifest)?;
     Ok(Plan {

@@ -15,7 +15,7 @@ use medphrase_work::{
 };
 
 use crate::job::Job;
-use crate::stages::{definition, forecast, inherit_stages, recipe};
+use crate::stages::{definition, forecast, recipe};
 
 /// Runs the stages up to and including `until`. There is an outcome if that is the last.
 pub fn run(request: &Request, until: Stage, observer: &dyn Observer) -> Result<Option<Outcome>> {
@@ -27,7 +27,7 @@ pub(crate) fn run_from(
     until: Stage,
     observer: &dyn Observer,
 ) -> Result<Option<Outcome>> {
-    let unfinished = Vec::from_iter(start.manifest.unfinished().cloned());
+    let unfinished = start.manifest.unfinished();
     let mut runner = Runner {
         work: start.work,
         manifest: start.manifest,
@@ -148,7 +148,8 @@ impl Runner<'_> {
             self.manifest.partial = None;
             self.manifest.published = Some(self.snapshot);
         } else {
-            inherit_stages(&mut self.snapshot, unfinished, &self.work);
+            self.work
+                .inherit_stages(&mut self.snapshot, unfinished, recipe);
             self.manifest.partial = Some(self.snapshot);
         }
         commit_and_sweep(&self.work, &mut self.manifest, self.until)?;

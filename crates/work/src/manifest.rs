@@ -235,8 +235,8 @@ impl Manifest {
     }
 
     /// The remembered runs that wrote no list. The next run or plan takes their place.
-    pub fn unfinished(&self) -> impl Iterator<Item = &Snapshot> {
-        self.attempt.iter().chain(&self.partial)
+    pub fn unfinished(&self) -> Vec<Snapshot> {
+        self.attempt.iter().chain(&self.partial).cloned().collect()
     }
 
     /// The latest run, whether it succeeded or not.

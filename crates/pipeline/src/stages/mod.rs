@@ -58,18 +58,6 @@ pub(crate) fn is_due(
         .is_none()
 }
 
-/// Adds to a snapshot the stages that come next, for as long as `runs` have their results. Those results would
-/// otherwise be lost when the manifest forgets the runs.
-pub(crate) fn inherit_stages(snapshot: &mut Snapshot, runs: &[Snapshot], work: &WorkFolder) {
-    let next = Stage::ALL.into_iter().skip(snapshot.stages.len());
-    for stage in next.filter(|&stage| stage < Stage::Export) {
-        let Some(record) = work.record_of(stage, &recipe(stage, snapshot), runs) else {
-            return;
-        };
-        snapshot.stages.insert(stage, record.as_reused());
-    }
-}
-
 /// What the stages through `until` have yet to write.
 pub(crate) fn forecast(
     until: Stage,

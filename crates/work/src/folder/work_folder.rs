@@ -164,6 +164,23 @@ impl WorkFolder {
         records.find(|record| record.recipe == *recipe && self.holds(&record.product))
     }
 
+    /// Adds to a snapshot the stages that come next, for as long as `runs` have their results. Those results would
+    /// otherwise be lost when the manifest forgets the runs.
+    pub fn inherit_stages(
+        &self,
+        snapshot: &mut Snapshot,
+        runs: &[Snapshot],
+        recipe: fn(Stage, &Snapshot) -> Recipe,
+    ) {
+        let next = Stage::ALL.into_iter().skip(snapshot.stages.len());
+        for stage in next.filter(|&stage| stage < Stage::Export) {
+            let Some(record) = self.record_of(stage, &recipe(stage, snapshot), runs) else {
+                return;
+            };
+            snapshot.stages.insert(stage, record.as_reused());
+        }
+    }
+
     fn holds(&self, product: &Product) -> bool {
         product.files.iter().all(|name| self.path(name).exists())
             && product.list.is_none_or(|written| {
