@@ -174,6 +174,7 @@ def test_the_default_profile_gives_the_same_bytes(mined, tmp_path, threads, memo
 
 
 @pytest.mark.needs(CONCEPT_SPLITS)
+@pytest.mark.slow
 def test_a_linker_that_is_trained_on_an_ontology_gives_the_same_bytes(tmp_path):
     small = [CORPUS / "extra0003.xml.gz", "--lexicon", CONCEPT_SPLITS / "mondo/known.obo.gz", "--link-rows", 5000]
     run(tmp_path / "roomy", *small, "--threads", 2, "--memory", "8G")
@@ -184,6 +185,7 @@ def test_a_linker_that_is_trained_on_an_ontology_gives_the_same_bytes(tmp_path):
         assert filecmp.cmp(roomy, tight, shallow=False), name
 
 
+@pytest.mark.slow
 def test_the_paper_profile_keeps_to_its_budget_and_gives_the_same_bytes(tmp_path):
     roomy = tmp_path / "roomy"
     run(roomy, *PAPER, "--memory", "8G", "--threads", 1)

@@ -56,7 +56,7 @@ def test_a_disk_that_is_too_small_is_named_before_the_work_starts(tmp_path):
 
 def test_the_forecast_counts_parsed_words_and_the_lexicon(tmp_path):
     # By its size, this file would be taken to hold a tenth of its words.
-    text = " ".join(f"cell{number % 900} line{number % 7}." for number in range(200_000))
+    text = " ".join(f"cell{number % 900} line{number % 7}." for number in range(400_000))
     article = f"<Article><ArticleTitle>{text}</ArticleTitle></Article>"
     (tmp_path / "dense.xml").write_text(f"<MedlineCitation><PMID>1</PMID>{article}</MedlineCitation>")
     (tmp_path / "terms.txt").write_text("".join(f"term {number} of many\n" for number in range(400_000)))
