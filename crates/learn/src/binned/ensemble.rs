@@ -21,7 +21,7 @@ const EPOCH_STEPS: u64 = 15;
 const NONLINEAR_WEIGHT: f64 = 2.0;
 
 /// The trees' steps add up to this, so that more of them take smaller steps. None takes more than the highest rate.
-const TOTAL_RATE: f64 = 24.0;
+const TOTAL_RATE: f64 = 14.0;
 const HIGHEST_RATE: f64 = 0.12;
 
 /// Beside trees or a network the linear model is only a fifth of the score, and a finer tolerance changes no ranking.
