@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs generated corpora of growing size under `--memory 4G`, prints Markdown tables, and draws docs/scale.svg.
 
-usage: cargo build --release && scripts/benchmark_scale.py FOLDER [TIMES...=1 10 40 80]
+usage: cargo build --release && scripts/benchmark_scale.py FOLDER [TIMES...=1 40 80]
 needs: matplotlib, and 50 GB in FOLDER, where the corpora stay for the next time
 
 A run of two billion words or more is killed on the way and started again. Its time is that of both parts.
@@ -104,7 +104,7 @@ def draw(sizes: list[Size]) -> None:
 
 
 def main(folder: str, *times: str) -> None:
-    sizes = [run_size(Path(folder), multiple) for multiple in map(int, times or (1, 10, 40, 80))]
+    sizes = [run_size(Path(folder), multiple) for multiple in map(int, times or (1, 40, 80))]
     header = "Words | Rows | Seconds | `gzip -dc` | Ratio | Cores busy | Peak memory | Bytes a word, kept | At the peak"
     print_table(header, list(map(row, sizes)))
     seconds = [

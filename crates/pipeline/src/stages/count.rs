@@ -18,7 +18,7 @@ pub(super) const DEFINITION: Definition = Definition {
         with_word_rule(recipe, snapshot).setting("max_words", &snapshot.settings.max_words)
     },
     disk: |profile| match profile {
-        Profile::Default => DiskUse::new(Extent::UncountedWords, 4.6, 5.0),
+        Profile::Default => DiskUse::new(Extent::UncountedWords, 3.5, 4.3),
         Profile::Paper => DiskUse::new(Extent::UncountedWords, 1.4, 1.4),
     },
     steps: |_| const { &[Step::shared("", count_share)] },

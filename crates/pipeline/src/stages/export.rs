@@ -19,7 +19,7 @@ pub(super) const DEFINITION: Definition = Definition {
         recipe.input("the skipped files", Fingerprint::of(reasons))
     },
     disk: |profile| match profile {
-        Profile::Default => DiskUse::new(Extent::Words, 2.3, 2.0),
+        Profile::Default => DiskUse::new(Extent::Words, 3.1, 1.0),
         Profile::Paper => DiskUse::new(Extent::Words, 0.4, 0.4),
     },
     steps: |_| &[],

@@ -35,7 +35,7 @@ pub(super) const DEFINITION: Definition = Definition {
             )
     },
     disk: |profile| match profile {
-        Profile::Default => DiskUse::new(Extent::Words, 4.0, 2.5),
+        Profile::Default => DiskUse::new(Extent::Words, 3.5, 3.0),
         Profile::Paper => DiskUse::new(Extent::Words, 0.4, 0.4),
     },
     steps: |settings| match settings.profile {
