@@ -2,9 +2,16 @@
 
 from urllib.parse import urlsplit
 
+import pytest
 from harness import serving
 from playwright.sync_api import expect
-from reviewing import decisions, go_to, open_at, phrases, press, read, says, shows
+from reviewing import HOLD_REQUESTS, decisions, go_to, open_at, phrases, press, read, says, shows
+
+# It presses a key in the very moment at which the picker closes, before the browser has drawn another frame.
+PRESS_ON_CLOSING = """(key) => new MutationObserver((_, observer) => {
+  observer.disconnect();
+  document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+}).observe(document.querySelector("#picker"), { attributeFilter: ["open"] })"""
 
 
 def test_a_note_waits_with_its_phrase_and_may_say_anything(page, work):
@@ -66,6 +73,19 @@ def test_an_undo_gives_back_the_picked_parent_and_a_correction_keeps_the_note(pa
         press(page, "a", phrase)
         expect(page.locator(".standing")).to_contain_text("fever attack")
         assert decisions(work, "parents", "note")[2:] == [(phrase, "accept", "EX:4", "see the atlas")] * 2
+
+
+@pytest.mark.parametrize("closing_key", ["Enter", "Escape"])
+def test_a_key_right_after_the_picker_closes_is_not_lost(page, work, closing_key):
+    with serving(work) as url:
+        open_at(page, url, "acute lagoon fever")
+        # The search answers only after the closing key, as it does for a quick typist.
+        page.evaluate(HOLD_REQUESTS)
+        page.keyboard.type("pvelvet rash")
+        page.evaluate(PRESS_ON_CLOSING, "n")
+        page.keyboard.press(closing_key)
+        page.evaluate("release()")
+        expect(page.get_by_label("Note")).to_be_focused()
 
 
 def test_a_reload_keeps_the_place_and_back_stays_in_the_app(page, work):

@@ -76,6 +76,8 @@ function pickFor(shown, first, wanted) {
     if (pane.shown?.phrase !== shown.phrase || isLocked(pane.shown)) throw new Error("this phrase has changed. Press Esc to see it.");
     return wanted.take(concept, how);
   };
+  // A dialog hands the focus back as it closes. With nothing to hand it to, its hidden field would swallow the next keys.
+  find("#evidence").focus({ preventScroll: true });
   pick({ ...wanted, take, suggested: [...first, ...conceptsOnShow(shown)], isFirstOnShow: first.length > 0 });
 }
 
