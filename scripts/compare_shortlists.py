@@ -10,37 +10,18 @@ needs: lightgbm, pandas
 """
 
 import csv
-import subprocess
 import tempfile
 from pathlib import Path
 
-import lightgbm
-import numpy
-import pandas
-from harness import BINARY, CORPUS, KNOWN, list_of, print_table, run, score
-from numpy.typing import NDArray
+from evidence_table import table_of, unlabelled_best_first
+from harness import CORPUS, KNOWN, list_of, print_table, run, score
 
 COUNTS = r"f\d+|documents|repetition|words|letters|of|and|connector|weakest_\w+|of_prefix|of_suffix"
 WORD_USE = r"(first|last)_word_(?!terms|rate|ratio|known|opposite|inner)\w+|rarest_word|least_repeated_word"
 # The cheap columns end with this one.
 LAST_CHEAP = "last_word_ratio"
-SETTINGS = {"objective": "binary", "learning_rate": 0.2, "num_leaves": 24, "feature_fraction": 0.5, "verbose": -1}
-TREES = 50
+SETTINGS = {"num_trees": 50, "learning_rate": 0.2, "num_leaves": 24, "feature_fraction": 0.5}
 SHARES = [0.1, 0.2, 0.3, 0.5]
-
-
-def table_of(work: Path) -> pandas.DataFrame:
-    with subprocess.Popen([BINARY, "features", "--format", "table", "--work", work], stdout=subprocess.PIPE) as table:
-        return pandas.read_csv(table.stdout, sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False, index_col=0)
-
-
-def margins_by_fold(rows: pandas.DataFrame, columns: pandas.DataFrame) -> NDArray[numpy.float64]:
-    margins = numpy.zeros(len(rows))
-    for fold in rows["fold"].unique():
-        own = (rows["fold"] == fold).to_numpy()
-        model = lightgbm.train(SETTINGS, lightgbm.Dataset(columns[~own], rows["label"][~own]), TREES)
-        margins[own] = model.predict(columns[own], raw_score=True)
-    return margins
 
 
 def average_precision(by_full_model: list[str], by_cheap_model: list[str], share: float, file: Path) -> str:
@@ -63,8 +44,7 @@ def main(folder: Path) -> None:
     }
     printed = []
     for name, columns in cheap_models.items():
-        margins = pandas.Series(margins_by_fold(rows, columns), index=rows.index)[rows["label"] == 0]
-        order = list(margins.sort_values(ascending=False).index)
+        order = unlabelled_best_first(rows, list(columns), SETTINGS)
         printed.append(
             [name, *(average_precision(by_full_model, order, share, folder / "list.txt") for share in SHARES)]
         )
