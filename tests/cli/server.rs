@@ -113,6 +113,9 @@ fn a_damaged_index_is_not_taken_for_one_that_lacks_the_phrase() {
     let decision = json!({"phrase": phrase, "decision": "accept"});
     let (status, answer) = Server::start(&scratch).call("decide", Some(decision));
     assert!(status == 500 && answer.contains("is damaged"), "{answer}");
+
+    scratch.write("sheet.tsv", format!("phrase\tdecision\n{phrase}\taccept\n"));
+    scratch.fails("import sheet.tsv", 1, &["is damaged"]);
 }
 
 #[test]

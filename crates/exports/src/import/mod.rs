@@ -205,6 +205,7 @@ impl Desk {
                 }
             }
         }
+        list.check_index()?;
         let votes = rows.iter().filter(|row| row.decision.role != Role::Sole);
         imported.voters = votes.map(|row| row.decision.reviewer.clone()).collect();
         imported

@@ -151,7 +151,7 @@ impl List {
         if filter.new {
             self.catalogue.keep_new(&mut rows);
         }
-        self.index.check()?;
+        self.check_index()?;
         Ok(rows)
     }
 

@@ -293,7 +293,7 @@ impl List {
             .par_chunk_by(|a, b| a.0 / ROW_GROUP_SIZE == b.0 / ROW_GROUP_SIZE)
             .map(of_group)
             .collect::<Result<_>>()?;
-        self.index.check()?;
+        self.check_index()?;
         let mut placed: Vec<_> = sorted
             .iter()
             .map(|&(_, place)| place)
