@@ -50,8 +50,8 @@ const STEPS: &[Step] = &[
     Step::shared("scan", |job, share| with_gathering(job, |gathering| Ok(gathering.scan_slices(share)?))),
     Step::single("words", |job, _| with_gathering(job, |gathering| Ok(gathering.sum_up_words()?))),
     Step::shared("contexts", |job, share| with_gathering(job, |gathering| Ok(gathering.sum_up_rows(share)?))),
-    Step::single("screen", |job, _| with_builder(job, |builder| builder.train_screen())),
-    Step::shared("rows", |job, share| with_builder(job, |builder| builder.fill_rows(share))),
+    Step::single("screen", |job, _| with_builder(job, Slices::Keep, |builder| builder.train_screen())),
+    Step::shared("rows", |job, share| with_builder(job, Slices::Keep, |builder| builder.fill_rows(share))),
 ];
 
 /// The groups whose cheap columns decide the shortlist.
@@ -94,12 +94,22 @@ fn with_gathering<T>(job: &Job, work_on: impl FnOnce(&Gathering) -> Result<T>) -
     })
 }
 
+/// Whether a job may free the slices of the scan once the contexts are finished. Shares that run beside it need them.
+enum Slices {
+    Keep,
+    Remove,
+}
+
 fn with_builder(
     job: &Job,
+    slices: Slices,
     work_on: impl FnOnce(TableBuilder) -> medphrase_store::Result<()>,
 ) -> Result<()> {
     with_gathering(job, |gathering| {
         let contexts = gathering.finish()?;
+        if let Slices::Remove = slices {
+            gathering.remove_slices()?;
+        }
         let inputs = TableInputs {
             scan: gathering.scan,
             selection: &job.products.selection()?,
@@ -116,14 +126,7 @@ fn with_builder(
 
 fn run(job: &Job) -> Result<Product> {
     match job.settings().profile {
-        Profile::Default => {
-            // No share runs beside this, so the slices can make room for the table.
-            with_gathering(job, |gathering| {
-                gathering.finish()?;
-                Ok(gathering.remove_slices()?)
-            })?;
-            with_builder(job, |builder| builder.finish())?;
-        }
+        Profile::Default => with_builder(job, Slices::Remove, |builder| builder.finish())?,
         Profile::Paper => job.with_scan(|scan| {
             let selection = job.products.selection()?;
             let tags = tag_files(job, scan.blocks, Some(&selection))?;
