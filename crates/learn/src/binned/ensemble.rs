@@ -20,8 +20,12 @@ const EPOCH_STEPS: u64 = 15;
 /// weakest, has a weight of 1.
 const NONLINEAR_WEIGHT: f64 = 2.0;
 
-/// The trees' steps add up to this, so that more of them take smaller steps. None takes more than the highest rate.
-const TOTAL_RATE: f64 = 14.0;
+/// The trees' steps add up to a total rate, so that more of them take smaller steps. Trees that go far on few positives
+/// fit what is peculiar to those, so the total is this times the square root of their number, within these bounds.
+const TOTAL_RATE_BY_ROOT: f64 = 0.1;
+const LEAST_TOTAL_RATE: f64 = 5.0;
+const MOST_TOTAL_RATE: f64 = 14.0;
+/// No tree takes a longer step than this.
 const HIGHEST_RATE: f64 = 0.12;
 
 /// Beside trees or a network the linear model is only a fifth of the score, and a finer tolerance changes no ranking.
@@ -55,12 +59,15 @@ impl Training {
         learner
     }
 
-    fn boosting(&self) -> Boosting {
+    fn boosting(&self, examples: Examples) -> Boosting {
         let Self { trees, seed, .. } = *self;
+        let positives = examples.rows.iter().filter(|(_, is_positive)| *is_positive);
+        let total_rate = (TOTAL_RATE_BY_ROOT * (positives.count() as f64).sqrt())
+            .clamp(LEAST_TOTAL_RATE, MOST_TOTAL_RATE);
         Boosting {
             trees,
             leaves: 31,
-            rate: (TOTAL_RATE / trees as f64).min(HIGHEST_RATE),
+            rate: (total_rate / trees as f64).min(HIGHEST_RATE),
             column_fraction: 0.16,
             smallest_leaf: 40,
             shrinkage: 100.0,
@@ -100,7 +107,8 @@ impl Ensemble {
                 .then(|| Network::train(examples, training.descent(), || advance(EPOCH_STEPS)))
         };
         let trees = || {
-            (training.trees > 0).then(|| Trees::train(examples, training.boosting(), || advance(1)))
+            (training.trees > 0)
+                .then(|| Trees::train(examples, training.boosting(examples), || advance(1)))
         };
         let linear = || {
             let trained = Additive::train(examples, &training.linear_learner());
@@ -158,5 +166,28 @@ impl Ensemble {
                 .for_each(|(sum, part)| *sum += NONLINEAR_WEIGHT * part);
         }
         (start / total, sums.iter().map(|sum| sum / total).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn trees_take_smaller_steps_on_fewer_positives() {
+        let training = Training {
+            learner: Learner::new(crate::Method::Huber),
+            trees: 200,
+            epochs: 0,
+            seed: 0,
+        };
+        for (positives, rate) in [(0, 0.025), (10_000, 0.05), (100_000, 0.07)] {
+            let rows = Vec::from_iter((0..200_000).map(|at| (&[][..], at < positives)));
+            let examples = Examples {
+                layout: &Layout::default(),
+                rows: &rows,
+            };
+            assert!((training.boosting(examples).rate - rate).abs() < 1e-9);
+        }
     }
 }

@@ -11,7 +11,7 @@ use super::definition::{Definition, Step};
 use crate::job::Job;
 
 pub(super) const DEFINITION: Definition = Definition {
-    code_version: 3,
+    code_version: 4,
     format: medphrase_rank::FORMAT,
     needs: |_| &[Stage::Discretize],
     reads: |recipe, snapshot| {
