@@ -63,6 +63,7 @@ def update_real(scratch: Path) -> None:
 
 
 def main(folder: str, times: str = "10") -> None:
+    Path(folder).mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         update_generated(Path(folder), int(times), Path(scratch, "work"))
         update_real(Path(scratch))
