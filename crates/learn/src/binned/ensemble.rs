@@ -10,6 +10,7 @@ use super::columns::Columns;
 use super::layout::{Examples, Layout};
 use super::network::{Descent, Network};
 use super::trees::Trees;
+use crate::rows::class_sizes;
 use crate::{Learner, Report};
 
 /// For progress, the linear model and an epoch of the network count as this many trees.
@@ -61,8 +62,8 @@ impl Training {
 
     fn boosting(&self, examples: Examples) -> Boosting {
         let Self { trees, seed, .. } = *self;
-        let positives = examples.rows.iter().filter(|(_, is_positive)| *is_positive);
-        let total_rate = (TOTAL_RATE_BY_ROOT * (positives.count() as f64).sqrt())
+        let [_, positives] = class_sizes(examples.rows);
+        let total_rate = (TOTAL_RATE_BY_ROOT * (positives as f64).sqrt())
             .clamp(LEAST_TOTAL_RATE, MOST_TOTAL_RATE);
         Boosting {
             trees,
